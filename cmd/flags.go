@@ -1,0 +1,83 @@
+package cmd
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tfdev/tfdev/internal/project"
+	"github.com/tfdev/tfdev/internal/tfconf"
+)
+
+// bind makes a flag the strongest source of a setting.
+func bind(flags *pflag.FlagSet, flag, setting string) {
+	cobra.CheckErr(flags.SetAnnotation(flag, project.SettingFlag, []string{setting}))
+}
+
+// complete offers a flag's values to the shell.
+func complete(command *cobra.Command, flag string, values ...string) {
+	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+func (a *app) globalFlags(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.StringVarP(&a.chdir, "chdir", "C", "", "run as if started in `DIR`")
+	flags.String("workspace", "", "the `DIR` of .tf files to try the provider in (default testenv)")
+	flags.String("provider", "", "the provider's `DIR`, when the current folder is outside it")
+	flags.String("engine", "", "terraform, tofu, or the `PATH` of either")
+	flags.BoolVar(&a.json, "json", false, "print one JSON object per line")
+	flags.BoolVar(&a.verbose, "verbose", false, "show the commands that tfdev runs, and all that they say")
+	for _, name := range []string{"workspace", "provider", "engine"} {
+		bind(flags, name, name)
+	}
+	for _, name := range []string{"chdir", "workspace", "provider"} {
+		cobra.CheckErr(root.MarkPersistentFlagDirname(name))
+	}
+	complete(root, "engine", "terraform", "tofu")
+}
+
+// envFlag adds --env-file.
+func envFlag(command *cobra.Command) {
+	command.Flags().StringArray("env-file", nil, "read NAME=value lines from `FILE` into the environment (repeatable)")
+	bind(command.Flags(), "env-file", "env_file")
+}
+
+// engineFlags adds the flags of a command that runs the engine in a workspace.
+func (a *app) engineFlags(command *cobra.Command) {
+	envFlag(command)
+	command.Flags().Var(varFlag{&a.vars, false}, "var", "set a workspace variable, as `NAME=value` (repeatable)")
+	command.Flags().Var(varFlag{&a.vars, true}, "var-file", "read workspace variables from `FILE` (repeatable)")
+}
+
+// cycleFlags adds the flags that up and watch share.
+func (a *app) cycleFlags(command *cobra.Command, planOnly *bool) {
+	a.engineFlags(command)
+	command.Flags().String("state", "", "what a new build does with the last one's objects: `MODE` fresh destroys them first, keep applies over them (default fresh)")
+	bind(command.Flags(), "state", "state")
+	complete(command, "state", string(project.Fresh), string(project.Keep))
+	command.Flags().BoolVar(planOnly, "plan", false, "only plan; destroy and apply nothing")
+}
+
+// A varFlag adds to one list for --var and --var-file, since their order decides which wins.
+type varFlag struct {
+	vars *[]tfconf.Var
+	file bool
+}
+
+func (f varFlag) Set(text string) error {
+	v := tfconf.Var{File: text}
+	if !f.file {
+		name, value, ok := strings.Cut(text, "=")
+		if !ok {
+			return errors.New("write it as NAME=value")
+		}
+		v = tfconf.Var{Name: name, Value: value}
+	}
+	*f.vars = append(*f.vars, v)
+	return nil
+}
+
+func (varFlag) String() string { return "" }
+func (varFlag) Type() string   { return "stringArray" }

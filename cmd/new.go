@@ -1,0 +1,74 @@
+package cmd
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfdev/tfdev/internal/cycle"
+	"github.com/tfdev/tfdev/internal/plugin"
+	"github.com/tfdev/tfdev/internal/project"
+	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/workspace"
+	"github.com/tfdev/tfdev/scaffold"
+)
+
+func newNewCmd(a *app) *cobra.Command {
+	var (
+		opts scaffold.NewOptions
+		up   bool
+	)
+	command := &cobra.Command{
+		Use:   "new NAME",
+		Short: "Write a new provider",
+		Long:  "Write terraform-provider-NAME/: a terraform-plugin-framework provider with a resource, a data source, a test, and a workspace to try it in. It runs with no account.",
+		Example: `  tfdev new blog --up
+  tfdev new my-cloud --namespace acme`,
+		Args: cobra.ExactArgs(1),
+		RunE: a.run(func(ctx context.Context, args []string) error {
+			opts.Name = args[0]
+			opts.Dir = project.Abs(a.dir, cmp.Or(opts.Dir, plugin.Prefix+opts.Name))
+			plan, err := scaffold.New(opts)
+			if err != nil {
+				return err
+			}
+			if err := plan.Apply(); err != nil {
+				return err
+			}
+			if err := workspace.Trust(filepath.Join(opts.Dir, "testenv")); err != nil {
+				return err
+			}
+			a.ui.Report(created{Name: opts.Name, Dir: opts.Dir, Files: plan.Paths()})
+			if up {
+				p, err := project.Load(opts.Dir, a.flags())
+				if err != nil {
+					return err
+				}
+				if err := a.withTools(ctx, p, cycle.Options{}, func(c *cycle.Cycle) error { return a.up(ctx, c) }); err != nil {
+					return err
+				}
+			}
+			report.Notef(a.ui, "Next: cd %s && tfdev watch", opts.Dir)
+			return nil
+		}),
+	}
+	command.Flags().StringVar(&opts.Dir, "dir", "", "write the provider in `DIR` (default terraform-provider-NAME)")
+	command.Flags().StringVar(&opts.Namespace, "namespace", "", "the registry namespace, such as your GitHub `ORG`")
+	command.Flags().StringVar(&opts.Module, "module", "", "the Go module `PATH` (default github.com/NAMESPACE/terraform-provider-NAME)")
+	command.Flags().BoolVar(&up, "up", false, "then build, install and apply it")
+	return command
+}
+
+type created struct {
+	Name  string   `json:"name"`
+	Dir   string   `json:"dir"`
+	Files []string `json:"files"`
+}
+
+func (created) Type() string { return "created" }
+
+func (c created) Lines() []report.Line {
+	return []report.Line{report.Good.Linef("wrote %s in %s", report.Count(len(c.Files), "file"), c.Dir)}
+}

@@ -1,0 +1,54 @@
+package build
+
+import (
+	"bytes"
+	"go/parser"
+	"go/token"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/tfdev/tfdev/internal/private"
+)
+
+var directive = regexp.MustCompile(`(?m)//(?:go:(?:build|embed|debug)| \+build)\b.*`)
+
+// preamble digests the parts of a Go file that go itself reads to plan a
+// build: its package, imports and directives. It is empty if they do not parse.
+func preamble(path string) string {
+	src, err := os.ReadFile(path)
+	if err != nil {
+		return ""
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), path, src, parser.ImportsOnly|parser.SkipObjectResolution)
+	if err != nil {
+		return ""
+	}
+	// A constraint counts only above the package clause, so all the text up to there does.
+	parts := append(directive.FindAllString(string(src), -1), string(src[:file.Name.End()-1]))
+	for _, spec := range file.Imports {
+		parts = append(parts, spec.Path.Value)
+	}
+	return private.Digest(parts)
+}
+
+// compareArchives reports whether two compiled packages differ at all, and in what they export.
+func compareArchives(oldPath, newPath string) (code, exports bool) {
+	before, _ := os.ReadFile(oldPath)
+	after, _ := os.ReadFile(newPath)
+	return !bytes.Equal(before, after), exportsOf(before) == nil || !bytes.Equal(exportsOf(before), exportsOf(after))
+}
+
+// exportsOf returns the first member of an ar archive, where the compiler puts a package's exports.
+func exportsOf(archive []byte) []byte {
+	const sizeAt, sizeEnd, dataAt = 56, 66, 68
+	if len(archive) < dataAt || !bytes.HasPrefix(archive, []byte("!<arch>\n__.PKGDEF")) {
+		return nil
+	}
+	size, err := strconv.Atoi(strings.TrimSpace(string(archive[sizeAt:sizeEnd])))
+	if err != nil || size < 0 || dataAt+size > len(archive) {
+		return nil
+	}
+	return archive[dataAt : dataAt+size]
+}

@@ -1,0 +1,154 @@
+package build
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfdev/tfdev/internal/report"
+)
+
+// A goPackage is go list's account of one package.
+type goPackage struct {
+	ImportPath, Dir, Name           string
+	Export, BuildID                 string
+	Standard                        bool
+	GoFiles, Imports, EmbedPatterns []string
+	DefaultGODEBUG                  string
+	Module                          *goModule
+	Error                           *struct{ Pos, Err string }
+}
+
+type goModule struct {
+	Path, Version, Dir, GoMod string
+	Replace                   *goModule
+}
+
+const listFields = "ImportPath,Dir,Name,Export,BuildID,Standard,GoFiles,Imports,EmbedPatterns,DefaultGODEBUG,Module,Error"
+
+// editable reports whether a package is read from where people work, not from the module cache.
+func (p *goPackage) editable() bool {
+	m := p.Module
+	return !p.Standard && p.Dir != "" && (m == nil || m.Version == "" || m.Dir == "" || m.Replace != nil && m.Replace.Version == "")
+}
+
+// list compiles the program without linking it, and returns its packages, dependencies first.
+// A package that does not compile gives an error beside the list.
+func (t Target) list(ctx context.Context, r report.Reporter, flags []string) ([]*goPackage, error) {
+	out, _, err := t.goCommand(ctx, r, "list", append(flags, "-e", "-deps", "-export", "-json="+listFields)...)
+	if err != nil {
+		return nil, err
+	}
+	var packages []*goPackage
+	var failures strings.Builder
+	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
+		p := new(goPackage)
+		if err := decoder.Decode(p); err != nil {
+			return nil, err
+		}
+		packages = append(packages, p)
+		if p.Error != nil {
+			failures.WriteString(strings.TrimPrefix(p.Error.Pos+": "+p.Error.Err+"\n", ": "))
+		}
+	}
+	if failures.Len() > 0 {
+		return packages, Problems(t.Root, failures.String(), errors.New("go list failed"))
+	}
+	if len(packages) == 0 || packages[len(packages)-1].Name != "main" {
+		return packages, &report.Problem{What: t.Main + " is not a main package", Fix: "Set main: in tfdev.yaml to the folder that has func main."}
+	}
+	return packages, nil
+}
+
+// Inputs is what a build reads that a person may edit.
+type Inputs struct {
+	// Modules are the roots of the provider's module and of its replace and go.work ones.
+	Modules []string
+	// Packages are the folders of the packages in the program, vendored ones included.
+	Packages []string
+	// Files are go.mod and its kin. Some may not exist yet.
+	Files []string
+	// Embeds are the go:embed patterns.
+	Embeds []Embed
+}
+
+// An Embed is a go:embed pattern and its package's folder.
+type Embed struct{ Dir, Pattern string }
+
+// Matches lists the files and folders that the pattern names now.
+func (e Embed) Matches() (paths []string) {
+	names, _ := fs.Glob(os.DirFS(e.Dir), e.Pattern)
+	for _, name := range names {
+		paths = append(paths, filepath.Join(e.Dir, name))
+	}
+	return paths
+}
+
+// SourceSuffixes are the endings of the files that go compiles.
+var SourceSuffixes = []string{".go", ".s", ".c", ".h", ".cc", ".cpp", ".syso", ".pgo"}
+
+func (t Target) inputs(packages []*goPackage) Inputs {
+	in := Inputs{Modules: []string{t.Root}, Files: []string{filepath.Join(t.Root, "vendor", "modules.txt")}}
+	for _, p := range packages {
+		if !p.editable() {
+			continue
+		}
+		in.Packages = append(in.Packages, p.Dir)
+		if p.Module != nil && p.Module.Dir != "" && !slices.Contains(in.Modules, p.Module.Dir) {
+			in.Modules = append(in.Modules, p.Module.Dir)
+		}
+		for _, pattern := range p.EmbedPatterns {
+			in.Embeds = append(in.Embeds, Embed{p.Dir, strings.TrimPrefix(pattern, "all:")})
+		}
+	}
+	for _, root := range in.Modules {
+		in.Files = append(in.Files, filepath.Join(root, "go.mod"), filepath.Join(root, "go.sum"))
+	}
+	if work := t.Env["GOWORK"]; filepath.IsAbs(work) {
+		in.Files = append(in.Files, work)
+	}
+	for dir := t.Root; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
+		in.Files = append(in.Files, filepath.Join(dir, "go.work"))
+	}
+	return in
+}
+
+// A stamp tells that a file has changed without reading it.
+type stamp struct{ size, modified int64 }
+
+// scan stamps every input, with go's own program and settings.
+func (in Inputs) scan() map[string]stamp {
+	stamps := map[string]stamp{}
+	add := func(path string) {
+		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+			stamps[path] = stamp{info.Size(), info.ModTime().UnixNano()}
+		}
+	}
+	program, _ := exec.LookPath("go")
+	config, _ := os.UserConfigDir()
+	for _, path := range append([]string{program, filepath.Join(config, "go", "env"), os.Getenv("GOENV")}, in.Files...) {
+		add(path)
+	}
+	for _, dir := range in.Packages {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			name := entry.Name()
+			if slices.Contains(SourceSuffixes, filepath.Ext(name)) && !strings.HasSuffix(name, "_test.go") && name[0] != '.' && name[0] != '_' {
+				add(filepath.Join(dir, name))
+			}
+		}
+	}
+	for _, embed := range in.Embeds {
+		for _, match := range embed.Matches() {
+			_ = filepath.WalkDir(match, func(path string, _ fs.DirEntry, _ error) error { add(path); return nil })
+		}
+	}
+	return stamps
+}

@@ -1,0 +1,167 @@
+// Package e2e runs testscript stories against the real tfdev, real engines and real providers. Only tests import it.
+//
+// A package's stories are testdata/script/*.txtar, each run on both engines,
+// and testdata/once/*.txtar, run on one. A story has its own HOME, and these
+// variables: $ENGINE (terraform or tofu), $OTHER_ENGINE, $ENGINE_HOST and
+// $PLATFORM (OS_ARCH). Its commands are listed in commands.go and process.go.
+package e2e
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+var update = flag.Bool("update", false, "rewrite the stories' golden files")
+
+// Root is the repository's top.
+var Root = func() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..")
+}()
+
+var binDir string
+
+// Main is the TestMain of a package with stories.
+func Main(m *testing.M) {
+	var err error
+	if binDir, err = os.MkdirTemp("", "tfdev-e2e-"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(binDir)
+	m.Run()
+}
+
+var buildOnce = sync.OnceValue(func() error {
+	// go test caches a result until a file that the test opened changes, and it cannot see what go build opens.
+	for _, dir := range []string{"cmd", "internal", "scaffold", "testenv", "main.go", "go.mod"} {
+		_ = filepath.Walk(filepath.Join(Root, dir), func(string, os.FileInfo, error) error { return nil })
+	}
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", binDir, Root)
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("build tfdev: %w\n%s", err, out)
+	}
+	return nil
+})
+
+// Tfdev returns the path of the built tfdev. Like everything here, it skips the test under -short.
+func Tfdev(t testing.TB) string {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("end-to-end tests do not run under -short")
+	}
+	if err := buildOnce(); err != nil {
+		t.Fatal(err)
+	}
+	return filepath.Join(binDir, "tfdev")
+}
+
+// Need returns the path of an optional program. Without it the test is skipped, but fails in CI.
+func Need(t testing.TB, program string) string {
+	t.Helper()
+	path, err := exec.LookPath(program)
+	if err != nil {
+		Missing(t, program)
+	}
+	return path
+}
+
+// Missing skips a test for want of something optional, or fails it in CI.
+func Missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatalf("%s is not installed, and CI must run every test", what)
+	}
+	t.Skipf("%s is not installed", what)
+}
+
+var goEnv = sync.OnceValue(func() (env map[string]string) {
+	out, _ := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOPROXY", "GOSUMDB", "GONOSUMDB", "GOFLAGS", "GOTOOLCHAIN").Output()
+	_ = json.Unmarshal(out, &env)
+	return env
+})
+
+// Env returns the environment of a new user whose home is in work, and who shares only Go's caches with this machine.
+func Env(t testing.TB, work, engine string) []string {
+	t.Helper()
+	other, host := "tofu", "registry.terraform.io"
+	if engine == "tofu" {
+		other, host = "terraform", "registry.opentofu.org"
+	}
+	home := filepath.Join(work, ".home")
+	if err := os.MkdirAll(home, 0o755); err != nil {
+		t.Fatal(err)
+	}
+	env := []string{
+		"HOME=" + home, "PATH=" + filepath.Dir(Tfdev(t)) + string(os.PathListSeparator) + os.Getenv("PATH"),
+		"CHECKPOINT_DISABLE=1", "TFDEV_ENGINE=" + engine,
+		"ENGINE=" + engine, "OTHER_ENGINE=" + other, "ENGINE_HOST=" + host, "PLATFORM=" + runtime.GOOS + "_" + runtime.GOARCH,
+		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
+		// A provider's socket is made here, and its path must be short.
+		"TMPDIR=" + os.TempDir(),
+		// Go would otherwise start a background process that writes in HOME.
+		"GO_TELEMETRY_CHILD=2",
+	}
+	for name, value := range goEnv() {
+		env = append(env, name+"="+value)
+	}
+	for _, entry := range os.Environ() {
+		// What it takes to reach the module proxy.
+		if name, _, _ := strings.Cut(strings.ToUpper(entry), "="); strings.HasSuffix(name, "_PROXY") || strings.HasPrefix(name, "SSL_CERT_") {
+			env = append(env, entry)
+		}
+	}
+	return env
+}
+
+// Options add to what a package's stories can do.
+type Options struct {
+	Commands map[string]func(ts *testscript.TestScript, neg bool, args []string)
+	Setup    func(*testscript.Env) error
+}
+
+// Run runs the calling package's stories.
+func Run(t *testing.T, opts Options) {
+	Tfdev(t)
+	first := "terraform"
+	if _, err := exec.LookPath(first); err != nil {
+		first = "tofu"
+	}
+	for _, set := range []struct{ name, dir, engine string }{{"terraform", "script", "terraform"}, {"tofu", "script", "tofu"}, {"once", "once", first}} {
+		files, _ := filepath.Glob(filepath.Join("testdata", set.dir, "*.txtar"))
+		if len(files) == 0 {
+			continue
+		}
+		t.Run(set.name, func(t *testing.T) {
+			t.Parallel()
+			Need(t, set.engine)
+			all := maps.Clone(commands)
+			maps.Copy(all, processCommands)
+			maps.Copy(all, opts.Commands)
+			testscript.Run(t, testscript.Params{
+				Files: files, Cmds: all, UpdateScripts: *update, RequireExplicitExec: true,
+				Setup: func(env *testscript.Env) error {
+					env.Vars = append(env.Vars, Env(t, env.WorkDir, set.engine)...)
+					env.Values[processesKey{}], env.Values[testKey{}] = map[string]*Process{}, env.T()
+					if opts.Setup != nil {
+						return opts.Setup(env)
+					}
+					return nil
+				},
+			})
+		})
+	}
+}
+
+type testKey struct{}

@@ -1,0 +1,5 @@
+terraform {
+  required_providers {
+    files = { source = "terraform.local/local/files" }
+  }
+}

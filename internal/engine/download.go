@@ -1,0 +1,153 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hc-install/product"
+	"github.com/hashicorp/hc-install/releases"
+	"github.com/opentofu/tofudl"
+
+	"github.com/tfdev/tfdev/internal/plugin"
+	"github.com/tfdev/tfdev/internal/project"
+	"github.com/tfdev/tfdev/internal/report"
+)
+
+const downloadTimeout = 15 * time.Minute
+
+// cacheDir holds a folder per downloaded version.
+func cacheDir(kind Kind) (string, error) {
+	dir, err := os.UserCacheDir()
+	return filepath.Join(dir, "tfdev", "engines", string(kind)), err
+}
+
+// cached returns the newest earlier download that fits, or nil.
+func cached(ctx context.Context, kind Kind, wanted version.Constraints) *Engine {
+	dir, _ := cacheDir(kind)
+	entries, _ := os.ReadDir(dir)
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	v := newest(names, wanted)
+	if v == "" {
+		return nil
+	}
+	e, _ := probe(ctx, filepath.Join(dir, v, plugin.Host.Exe(string(kind))), "")
+	return e
+}
+
+func newest(names []string, wanted version.Constraints) string {
+	var fitting []*version.Version
+	for _, name := range names {
+		if v, err := version.NewVersion(name); err == nil && wanted.Check(v) {
+			fitting = append(fitting, v)
+		}
+	}
+	if len(fitting) == 0 {
+		return ""
+	}
+	return slices.MaxFunc(fitting, (*version.Version).Compare).Original()
+}
+
+func download(ctx context.Context, kind Kind, wanted version.Constraints, site project.Download, r report.Reporter) (*Engine, error) {
+	defer report.Busy(r, "downloading %s", kind)()
+	e, err := install(ctx, kind, wanted, site)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		return nil, &report.Problem{
+			What:   fmt.Sprintf("no %s %s is installed, and the download failed", kind, wanted),
+			Detail: err.Error(),
+			Fix:    "Nothing was installed. Check the network and required_version, then try again; or install the engine yourself, and put it on PATH or name it with --engine.",
+		}
+	}
+	report.Notef(r, "downloaded and verified %s: %s", e, e.Path)
+	return e, nil
+}
+
+// install fetches into a new folder, runs the program, and only then gives the folder its name.
+func install(ctx context.Context, kind Kind, wanted version.Constraints, site project.Download) (*Engine, error) {
+	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
+	defer cancel()
+	var key []byte
+	dir, err := cacheDir(kind)
+	if err == nil && site.Key != "" {
+		key, err = os.ReadFile(site.Key)
+	}
+	if err = errors.Join(err, os.MkdirAll(dir, 0o755)); err != nil {
+		return nil, err
+	}
+	staging, err := os.MkdirTemp(dir, ".download-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(staging)
+	fetch, name := fetchTerraform, plugin.Host.Exe(string(kind))
+	if kind == Tofu {
+		fetch = fetchTofu
+	}
+	if err := fetch(ctx, filepath.Join(staging, name), wanted, strings.TrimSuffix(site.URL, "/"), string(key)); err != nil {
+		return nil, err
+	}
+	e, err := probe(ctx, filepath.Join(staging, name), "")
+	if err != nil {
+		return nil, err
+	}
+	home := filepath.Join(dir, e.Version.String())
+	e.Path = filepath.Join(home, name)
+	return e, errors.Join(os.MkdirAll(home, 0o755), os.Rename(filepath.Join(staging, name), e.Path))
+}
+
+func fetchTerraform(ctx context.Context, path string, wanted version.Constraints, url, key string) error {
+	release := releases.LatestVersion{
+		Product: product.Terraform, Constraints: wanted, InstallDir: filepath.Dir(path),
+		Timeout: downloadTimeout, ApiBaseURL: url, ArmoredPublicKey: key,
+	}
+	_, err := release.Install(ctx)
+	if errors.Is(err, fs.ErrNotExist) {
+		// hc-install loses the error of a bad archive, and then misses the program.
+		return errors.New("the archive was cut short, or does not match its signed checksum")
+	}
+	return err
+}
+
+func fetchTofu(ctx context.Context, path string, wanted version.Constraints, url, key string) error {
+	var opts []tofudl.ConfigOpt
+	if url != "" {
+		opts = append(opts, tofudl.ConfigAPIURL(url+"/api.json"), tofudl.ConfigDownloadMirrorURLTemplate(url+"/v{{ .Version }}/{{ .Artifact }}"))
+	}
+	if key != "" {
+		opts = append(opts, tofudl.ConfigGPGKey(key))
+	}
+	site, err := tofudl.New(opts...)
+	if err != nil {
+		return err
+	}
+	all, err := site.ListVersions(ctx)
+	if err != nil {
+		return err
+	}
+	var names []string
+	for _, release := range all {
+		names = append(names, string(release.ID))
+	}
+	i := slices.Index(names, newest(names, wanted))
+	if i < 0 {
+		return errors.New("no release has such a version")
+	}
+	binary, err := site.DownloadVersion(ctx, all[i], tofudl.PlatformAuto, tofudl.ArchitectureAuto)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, binary, 0o755)
+}

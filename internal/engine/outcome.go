@@ -1,0 +1,125 @@
+package engine
+
+import (
+	"bufio"
+	"encoding/json"
+	"io"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfdev/tfdev/internal/report"
+)
+
+// A MessageType is the kind of a line in the engine's JSON output.
+type MessageType string
+
+// The message types that tfdev acts on.
+const (
+	PlannedChange MessageType = "planned_change"
+	ResourceDrift MessageType = "resource_drift"
+	ApplyStart    MessageType = "apply_start"
+	ApplyComplete MessageType = "apply_complete"
+	ApplyErrored  MessageType = "apply_errored"
+	diagnostic    MessageType = "diagnostic"
+)
+
+// A Message is one line of that output. terraform-json has types for only a few of them.
+type Message struct {
+	Type       MessageType `json:"type"`
+	Text       string      `json:"@message,omitempty"`
+	Change     *Change     `json:"change,omitempty"`
+	Hook       *Change     `json:"hook,omitempty"`
+	Diagnostic *Diagnostic `json:"diagnostic,omitempty"`
+}
+
+// A Change is something planned for an object, found to have happened to it, or done to it.
+type Change struct {
+	Resource  Resource      `json:"resource"`
+	Previous  Resource      `json:"previous_resource,omitzero"`
+	Action    report.Action `json:"action"`
+	Reason    string        `json:"reason,omitempty"`
+	ID        string        `json:"id_value,omitempty"`
+	Importing *struct{}     `json:"importing,omitempty"`
+}
+
+// A Resource is the instance that a Change is about.
+type Resource struct {
+	Address string `json:"addr"`
+	// Local is the address without its module.
+	Local string `json:"resource"`
+}
+
+// Managed reports whether the instance is an object, as against a data source.
+func (r Resource) Managed() bool {
+	return !strings.HasPrefix(r.Local, "data.") && !strings.HasPrefix(r.Local, "ephemeral.")
+}
+
+// A Diagnostic is an error or a warning.
+type Diagnostic struct {
+	tfjson.Diagnostic
+	Address string `json:"address"`
+}
+
+// An Outcome is all that a command said.
+type Outcome struct {
+	// Command is the program and its verb, such as "tofu plan".
+	Command string
+	// Err is set if the command failed. Package diagnose words it for the user.
+	Err         error
+	Stderr      string
+	Diagnostics []Diagnostic
+	// These hold only objects, in the order that they were announced.
+	Planned, Drift, Started, Completed []Change
+}
+
+func (o *Outcome) read(stream io.Reader, r report.Reporter, watch func(Message)) {
+	// A Scanner would stop at a long line, and the engine would then block on its pipe.
+	lines := bufio.NewReader(stream)
+	for {
+		line, err := lines.ReadBytes('\n')
+		if err != nil {
+			return
+		}
+		var m Message
+		if json.Unmarshal(line, &m) != nil {
+			m = Message{Text: strings.TrimSpace(string(line))}
+		}
+		// The words alone: the other fields hold values that the engine does not mask.
+		r.Report(report.Trace{Text: m.Text})
+		if m.Change != nil && !m.Change.Resource.Managed() || m.Hook != nil && !m.Hook.Resource.Managed() {
+			continue
+		}
+		o.add(m)
+		if watch != nil {
+			watch(m)
+		}
+	}
+}
+
+func (o *Outcome) add(m Message) {
+	switch {
+	case m.Type == diagnostic && m.Diagnostic != nil:
+		o.Diagnostics = append(o.Diagnostics, *m.Diagnostic)
+	case m.Type == PlannedChange && m.Change != nil:
+		o.Planned = append(o.Planned, *m.Change)
+	case m.Type == ResourceDrift && m.Change != nil:
+		o.Drift = append(o.Drift, *m.Change)
+	case m.Type == ApplyStart && m.Hook != nil:
+		o.Started = append(o.Started, *m.Hook)
+	case m.Type == ApplyComplete && m.Hook != nil:
+		o.Completed = append(o.Completed, *m.Hook)
+	}
+}
+
+// Addresses lists the objects of the changes that have one of the actions.
+func Addresses(changes []Change, actions ...report.Action) (addresses []string) {
+	for _, change := range changes {
+		for _, action := range actions {
+			if change.Action == action {
+				addresses = append(addresses, change.Resource.Address)
+			}
+		}
+	}
+	return addresses
+}

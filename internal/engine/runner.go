@@ -1,0 +1,164 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+	tfaddr "github.com/hashicorp/terraform-registry-address"
+
+	"github.com/tfdev/tfdev/internal/plugin"
+	"github.com/tfdev/tfdev/internal/proc"
+	"github.com/tfdev/tfdev/internal/project"
+	"github.com/tfdev/tfdev/internal/report"
+)
+
+// A Runner runs one engine in one folder, a command at a time. Keep it: its first command costs a version probe.
+type Runner struct {
+	*Engine
+	Dir string
+	// Env is the user's environment, to which each command adds its own.
+	Env project.Env
+
+	scratch string
+	served  project.Env
+	r       report.Reporter
+	tf      *tfexec.Terraform
+}
+
+// In returns a Runner for dir. It keeps its own files, the user's credentials among them, in scratch.
+func (e *Engine) In(dir, scratch string, env project.Env, r report.Reporter) *Runner {
+	return &Runner{Engine: e, Dir: dir, Env: env, scratch: scratch, r: r}
+}
+
+// Serve makes later commands start this binary for each of the addresses.
+// The binary's folder gets a link to it under each name that they need.
+func (r *Runner) Serve(binary string, addresses []tfaddr.Provider) error {
+	dir := filepath.Dir(binary)
+	for _, a := range addresses {
+		path := filepath.Join(dir, r.Platform.Exe(plugin.Prefix+a.Type))
+		if _, err := os.Stat(path); err != nil {
+			if err := plugin.Link(binary, path); err != nil {
+				return err
+			}
+		}
+	}
+	user, err := ReadCLIConfig(r.Kind, r.Env)
+	if err != nil {
+		return err
+	}
+	// Terraform expands $NAME in an override's path. A relative one leaves out the folders above, where a $ may be.
+	if relative, err := filepath.Rel(r.Dir, dir); err == nil && strings.Contains(dir, "$") {
+		dir = relative
+	}
+	config, err := user.withOverrides(addresses, dir)
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(r.scratch, "cli.tfrc")
+	r.served = project.Env{"TF_CLI_CONFIG_FILE": path}
+	return os.WriteFile(path, config, 0o600)
+}
+
+// Attach makes later commands talk to a provider that is already running, under each of the addresses.
+// Aliased provider blocks then share one configuration.
+func (r *Runner) Attach(provider tfexec.ReattachConfig, addresses []tfaddr.Provider) {
+	r.served = reattach(r.Env, provider, addresses)
+}
+
+func reattach(env project.Env, provider tfexec.ReattachConfig, addresses []tfaddr.Provider) project.Env {
+	all := tfexec.ReattachInfo{}
+	_ = json.Unmarshal([]byte(env["TF_REATTACH_PROVIDERS"]), &all) // The user may be debugging another provider.
+	for _, a := range addresses {
+		all[a.String()] = provider
+	}
+	text, _ := json.Marshal(all)
+	return project.Env{"TF_REATTACH_PROVIDERS": string(text)}
+}
+
+// Skip makes later commands, which must be ones that install, pass over these
+// providers: the engine does not look for one that it believes is running.
+// Everything else comes from the user's own CLI configuration.
+func (r *Runner) Skip(addresses []tfaddr.Provider) {
+	r.served = nil
+	if len(addresses) > 0 {
+		nobody := tfexec.ReattachConfig{Protocol: "grpc", ProtocolVersion: 6, Pid: os.Getpid(), Test: true, Addr: tfexec.ReattachConfigAddr{Network: "unix", String: filepath.Join(r.scratch, "none")}}
+		r.Attach(nobody, addresses)
+	}
+}
+
+func (r *Runner) environment() project.Env {
+	env := project.Env{"CHECKPOINT_DISABLE": "1"}.With(r.Env).With(r.served)
+	if socketsArePrivate() {
+		// The TLS handshake is more than half the time of a small apply.
+		env["TF_DISABLE_PLUGIN_TLS"] = "1"
+	}
+	return env
+}
+
+// Passthrough returns an engine command that shares tfdev's terminal and signals.
+func (r *Runner) Passthrough(args ...string) *exec.Cmd {
+	cmd := exec.Command(r.Path, args...)
+	cmd.Dir, cmd.Env = r.Dir, r.environment().List()
+	return cmd
+}
+
+// Command returns an engine command that terraform-exec cannot express. Only a second Ctrl+C interrupts it.
+func (r *Runner) Command(ctx context.Context, args ...string) *exec.Cmd {
+	return r.command(ctx, r.environment(), args)
+}
+
+func (r *Runner) command(ctx context.Context, env project.Env, args []string) *exec.Cmd {
+	r.r.Report(report.Trace{Text: strings.Join(append([]string{r.Path}, args...), " ")})
+	cmd := proc.Command(proc.Patient(ctx), r.Path, args...)
+	cmd.Dir, cmd.Env = r.Dir, env.With(project.Env{"TF_IN_AUTOMATION": "1", "TF_LOG": ""}).List()
+	return cmd
+}
+
+// Output runs a command and returns its standard output. The error has its standard error.
+func (r *Runner) Output(ctx context.Context, args ...string) ([]byte, error) {
+	var stderr bytes.Buffer
+	cmd := r.command(ctx, r.environment().Without("TF_CLI_ARGS"), args)
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return out, &report.Problem{What: fmt.Sprintf("%s %s failed", r.Kind, args[0]), Detail: strings.TrimSpace(stderr.String())}
+	}
+	return out, nil
+}
+
+// library returns terraform-exec, set to this environment. It returns nil when
+// TF_WORKSPACE is set, which the library would drop.
+func (r *Runner) library(env project.Env) (*tfexec.Terraform, error) {
+	if env["TF_WORKSPACE"] != "" {
+		return nil, nil
+	}
+	if r.tf == nil {
+		tf, err := tfexec.NewTerraform(r.Dir, r.Path)
+		if err != nil {
+			return nil, err
+		}
+		tf.SetLogger(tracer{r.r})
+		_ = tf.SetWaitDelay(0) // Never kill an engine that is saving its state. Windows has no such choice.
+		r.tf = tf
+	}
+	// SetEnv refuses TF_VAR_* and TF_CLI_ARGS*, which must keep working, but
+	// it holds on to the map that it is given. So the map is filled afterwards.
+	held := map[string]string{}
+	err := r.tf.SetEnv(held)
+	maps.Copy(held, env)
+	return r.tf, err
+}
+
+type tracer struct{ r report.Reporter }
+
+func (t tracer) Printf(format string, args ...any) {
+	t.r.Report(report.Trace{Text: strings.TrimPrefix(fmt.Sprintf(format, args...), "[INFO] running Terraform command: ")})
+}

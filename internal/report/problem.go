@@ -1,0 +1,93 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// ErrReported fails a command whose failure has already been shown.
+var ErrReported = errors.New("failed")
+
+// A Problem is an error that carries its place and the next step.
+type Problem struct {
+	Warning bool   `json:"warning"`
+	What    string `json:"summary"`
+	Detail  string `json:"detail,omitempty"`
+	// Objects are the addresses that What speaks of. A terminal shows the first few.
+	Objects []string `json:"objects,omitempty"`
+	Fix     string   `json:"fix,omitempty"`
+	Place
+	// Usage makes the exit code 2.
+	Usage bool `json:"-"`
+}
+
+// A Place is a position in a file. File is absolute; Source is the text of the line.
+type Place struct {
+	File   string `json:"file,omitempty"`
+	Line   int    `json:"line,omitempty"`
+	Column int    `json:"column,omitempty"`
+	Source string `json:"source,omitempty"`
+}
+
+// At returns a place in a file whose content is src.
+func At(file string, src []byte, line, column int) Place {
+	place := Place{File: file, Line: line, Column: column}
+	if lines := strings.Split(string(src), "\n"); line >= 1 && line <= len(lines) {
+		place.Source = strings.TrimSuffix(strings.TrimPrefix(lines[line-1], "\ufeff"), "\r")
+	}
+	return place
+}
+
+func (*Problem) Type() string { return "problem" }
+
+func (p *Problem) Error() string {
+	if p.File != "" && p.Line > 0 {
+		return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.What)
+	}
+	return p.What
+}
+
+// Problems is several problems as one error.
+type Problems []*Problem
+
+func (ps Problems) Error() string {
+	texts := make([]string, len(ps))
+	for i, p := range ps {
+		texts[i] = p.Error()
+	}
+	return strings.Join(texts, "\n")
+}
+
+// Err returns ps as an error, or nil when it holds only warnings.
+func (ps Problems) Err() error {
+	for _, p := range ps {
+		if !p.Warning {
+			return ps
+		}
+	}
+	return nil
+}
+
+// ProblemsOf returns the problems in any error, joined ones included.
+func ProblemsOf(err error) Problems {
+	var (
+		many Problems
+		one  *Problem
+	)
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, part := range joined.Unwrap() {
+			many = append(many, ProblemsOf(part)...)
+		}
+		return many
+	}
+	switch {
+	case err == nil, errors.Is(err, ErrReported):
+		return nil
+	case errors.As(err, &many):
+		return many
+	case errors.As(err, &one):
+		return Problems{one}
+	}
+	return Problems{{What: err.Error()}}
+}

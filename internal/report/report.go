@@ -1,0 +1,93 @@
+// Package report describes what tfdev has to say as plain data. Only package ui prints it.
+package report
+
+import "fmt"
+
+// An Event is one thing to tell the user. Under --json it is one line: its
+// fields, plus Type as "type". Both are a lasting promise.
+type Event interface{ Type() string }
+
+// A Reporter takes events from any goroutine.
+type Reporter interface {
+	Report(Event)
+	// Hide masks these values in every later event. Only fields of the plain
+	// type string are masked, so give fixed words a named type.
+	Hide(secrets ...string)
+}
+
+// Discard is a Reporter that drops everything.
+var Discard Reporter = discard{}
+
+type discard struct{}
+
+func (discard) Report(Event)   {}
+func (discard) Hide(...string) {}
+
+// A Result is an event that words itself. Its lines go to standard output.
+type Result interface {
+	Event
+	Lines() []Line
+}
+
+// A Line is one line of a Result.
+type Line struct {
+	Tone Tone
+	Text string
+}
+
+// A Tone gives a line its mark and colour.
+type Tone int
+
+// The tones. Good, Bad and Warn lines start with ✓, ✗ and !.
+const (
+	Plain Tone = iota
+	Dim
+	Good
+	Bad
+	Warn
+)
+
+// Linef formats a line in this tone.
+func (t Tone) Linef(format string, args ...any) Line {
+	return Line{t, fmt.Sprintf(format, args...)}
+}
+
+// Progress says what tfdev is busy with, until the next one. An empty Text means nothing.
+type Progress struct {
+	Text string `json:"text"`
+}
+
+func (Progress) Type() string { return "progress" }
+
+// Busy reports progress and returns the function that ends it.
+func Busy(r Reporter, format string, args ...any) (done func()) {
+	r.Report(Progress{fmt.Sprintf(format, args...)})
+	return func() { r.Report(Progress{}) }
+}
+
+// A Notice is worth knowing and needs no action.
+type Notice struct {
+	Text string `json:"text"`
+}
+
+func (Notice) Type() string { return "notice" }
+
+// Notef reports a Notice.
+func Notef(r Reporter, format string, args ...any) {
+	r.Report(Notice{fmt.Sprintf(format, args...)})
+}
+
+// A Trace is a tool's command line or raw output, shown under --verbose.
+type Trace struct {
+	Text string `json:"text"`
+}
+
+func (Trace) Type() string { return "trace" }
+
+// Count words a number of things: "1 object", "2 objects".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,99 @@
+// Package schema reads what a build says about its own resources.
+package schema
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	tfjson "github.com/hashicorp/terraform-json"
+	tfaddr "github.com/hashicorp/terraform-registry-address"
+
+	"github.com/tfdev/tfdev/internal/engine"
+	"github.com/tfdev/tfdev/internal/plugin"
+	"github.com/tfdev/tfdev/internal/project"
+	"github.com/tfdev/tfdev/internal/report"
+)
+
+// A Schema is a provider's schema, as far as the engine reports it.
+type Schema struct {
+	tfjson.ProviderSchema
+	// Raw is the provider's part of `providers schema -json`.
+	Raw json.RawMessage
+}
+
+// Load asks a binary for its schema through the engine. It needs no workspace and no credentials.
+func Load(ctx context.Context, e *engine.Engine, name, binary string, env project.Env, r report.Reporter) (*Schema, error) {
+	dir, err := os.MkdirTemp("", "tfdev-schema-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	address := project.LocalAddress(name)
+	config := fmt.Sprintf(`{"terraform": {"required_providers": {"this": {"source": %q}}}}`, address)
+	if err := os.WriteFile(filepath.Join(dir, "main.tf.json"), []byte(config), 0o600); err != nil {
+		return nil, err
+	}
+	served := filepath.Join(dir, "bin", e.Platform.Exe(plugin.Prefix+name))
+	if err := plugin.Link(binary, served); err != nil {
+		return nil, err
+	}
+	runner := e.In(dir, dir, env.Without("TF_WORKSPACE", "TF_DATA_DIR"), r)
+	if err := runner.Serve(served, []tfaddr.Provider{address}); err != nil {
+		return nil, err
+	}
+	out, err := runner.Output(ctx, "providers", "schema", "-json", "-no-color")
+	if err != nil {
+		return nil, err
+	}
+	var all struct {
+		Providers map[string]json.RawMessage `json:"provider_schemas"`
+	}
+	if err := json.Unmarshal(out, &all); err != nil {
+		return nil, fmt.Errorf("read the schema: %w", err)
+	}
+	s := &Schema{Raw: all.Providers[address.String()]}
+	return s, json.Unmarshal(s.Raw, &s.ProviderSchema)
+}
+
+// Of returns the schema of a block of configuration, by the block's type and first label, or nil.
+func (s *Schema) Of(blockType, label string) *tfjson.SchemaBlock {
+	var found *tfjson.Schema
+	switch blockType {
+	case "provider":
+		found = s.ConfigSchema
+	case "resource":
+		found = s.ResourceSchemas[label]
+	case "data":
+		found = s.DataSourceSchemas[label]
+	case "ephemeral":
+		found = s.EphemeralResourceSchemas[label]
+	}
+	if found == nil {
+		return nil
+	}
+	return found.Block
+}
+
+// Sensitive reports whether a block has a sensitive or write-only attribute of this name, at any depth.
+func Sensitive(block *tfjson.SchemaBlock, name string) bool {
+	if block == nil {
+		return false
+	}
+	for key, attribute := range block.Attributes {
+		if key == name && (attribute.Sensitive || attribute.WriteOnly) {
+			return true
+		}
+		if nested := attribute.AttributeNestedType; nested != nil && Sensitive(&tfjson.SchemaBlock{Attributes: nested.Attributes}, name) {
+			return true
+		}
+	}
+	for _, nested := range block.NestedBlocks {
+		if Sensitive(nested.Block, name) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,142 @@
+package tfconf
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hcl/v2"
+	tfaddr "github.com/hashicorp/terraform-registry-address"
+
+	"github.com/tfdev/tfdev/internal/report"
+)
+
+// The hosts that each engine gives a short address.
+const (
+	TerraformHost = "registry.terraform.io"
+	TofuHost      = "registry.opentofu.org"
+)
+
+// A Requirement is one module's need for a provider.
+type Requirement struct {
+	Module *Module
+	// Name is the module's own name for the provider.
+	Name       string
+	Address    tfaddr.Provider
+	Constraint string
+	// Implied means that no source was given, so the engine guesses hashicorp/NAME.
+	Implied bool
+	Place   report.Place
+}
+
+// Requirements lists the providers that each module declares or uses.
+func (c *Config) Requirements() (all []Requirement) {
+	for _, m := range c.Modules {
+		var mine []Requirement
+		add := func(name, source, constraint string, at hcl.Range) {
+			if address, ok := c.providerAddress(cmp.Or(source, name)); ok {
+				mine = slices.DeleteFunc(mine, func(r Requirement) bool { return r.Name == name })
+				mine = append(mine, Requirement{m, name, address, constraint, source == "", c.Place(at)})
+			}
+		}
+		for _, settings := range m.Find("terraform") {
+			for _, required := range settings.Nested("required_providers", 0) {
+				for _, entry := range required.Attributes() {
+					fields := map[string]string{"version": literal(entry.Expr, nil)}
+					pairs, _ := hcl.ExprMap(entry.Expr)
+					for _, pair := range pairs {
+						fields[literal(pair.Key, nil)] = literal(pair.Value, nil)
+					}
+					add(entry.Name, fields["source"], fields["version"], entry.Range)
+				}
+			}
+		}
+		for _, b := range m.Blocks {
+			name := b.ProviderName()
+			if name != "" && name != "terraform" && !slices.ContainsFunc(mine, func(r Requirement) bool { return r.Name == name }) {
+				add(name, "", "", b.Range)
+			}
+		}
+		all = append(all, mine...)
+	}
+	return all
+}
+
+// ProviderName returns the local name of the provider that a block configures or belongs to.
+func (b *Block) ProviderName() string {
+	switch b.Type {
+	case "provider":
+		return b.Labels[0]
+	case "resource", "data", "ephemeral":
+		if expr := b.Attribute("provider"); expr != nil {
+			if traversal, diags := hcl.AbsTraversalForExpr(expr); !diags.HasErrors() {
+				return traversal.RootName()
+			}
+			if references := expr.Variables(); len(references) > 0 {
+				return references[0].RootName()
+			}
+		}
+		name, _, _ := strings.Cut(b.Labels[0], "_")
+		return name
+	}
+	return ""
+}
+
+func (c *Config) providerAddress(source string) (tfaddr.Provider, bool) {
+	if !strings.Contains(source, "/") {
+		source = "hashicorp/" + source
+	}
+	if c.Tofu && strings.Count(source, "/") == 1 {
+		source = TofuHost + "/" + source
+	}
+	address, err := tfaddr.ParseProviderSource(source)
+	return address, err == nil
+}
+
+// Admits reports whether the requirement's constraint allows a version.
+func (r Requirement) Admits(v string) bool {
+	constraints, err := version.NewConstraint(r.Constraint)
+	parsed := version.Must(version.NewVersion(v))
+	if err != nil {
+		return parsed.Prerelease() == "" // With no constraint, the engine picks only full releases.
+	}
+	return constraints.Check(parsed)
+}
+
+// EngineConstraints returns every module's required_version.
+func (c *Config) EngineConstraints() (all version.Constraints) {
+	for _, m := range c.Modules {
+		for _, settings := range m.Find("terraform") {
+			constraints, _ := version.NewConstraint(settings.Literal("required_version")) // The engine explains a bad one.
+			all = append(all, constraints...)
+		}
+	}
+	return all
+}
+
+// Backend returns the backend or cloud block in effect, or nil.
+func (c *Config) Backend() (backend *Block) {
+	for _, settings := range c.Root().Find("terraform") {
+		for _, b := range blocksOf(settings.Body, layout{"backend": 1, "cloud": 0}) {
+			backend = b
+		}
+	}
+	return backend
+}
+
+// InitInputs returns the parts of the configuration that init acts on.
+func (c *Config) InitInputs() (inputs []string) {
+	for _, r := range c.Requirements() {
+		inputs = append(inputs, r.Address.String()+" "+r.Constraint)
+	}
+	for _, m := range c.Modules {
+		for _, call := range m.Find("module") {
+			inputs = append(inputs, strings.Join([]string{m.Path.String(), call.Labels[0], call.Literal("source"), call.Literal("version")}, " "))
+		}
+	}
+	if backend := c.Backend(); backend != nil {
+		inputs = append(inputs, strings.Join(c.texts(backend), " "))
+	}
+	return slices.Compact(slices.Sorted(slices.Values(inputs)))
+}

@@ -1,0 +1,40 @@
+package ui
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+
+	"github.com/tfdev/tfdev/internal/report"
+)
+
+func encode(value any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return encode(report.Problem{What: err.Error()})
+	}
+	return bytes.TrimSpace(out.Bytes())
+}
+
+func (u *UI) printJSON(event report.Event) {
+	switch e := event.(type) {
+	case report.Progress:
+		if e.Text == "" {
+			return
+		}
+	case report.Cycle:
+		for _, problem := range e.Problems {
+			u.printJSON(problem)
+		}
+		// A script can loop over an empty list, but not over null.
+		e.Destroyed, e.Changes, e.Outputs = append([]string{}, e.Destroyed...), append([]report.Change{}, e.Changes...), append([]report.Output{}, e.Outputs...)
+		event = e
+	}
+	fields := encode(event)[1:]
+	if len(fields) > 1 {
+		fields = append([]byte{','}, fields...)
+	}
+	u.write(u.Out, fmt.Sprintf(`{"type":%q%s`, event.Type(), fields))
+}

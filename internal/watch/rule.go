@@ -1,0 +1,50 @@
+package watch
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Rule picks files in a folder.
+type Rule struct {
+	Dir string
+	// Names are whole file names. Suffixes are endings, which hidden and
+	// temporary files never match; the empty one matches all others.
+	Names, Suffixes []string
+	// Except are endings that do not count.
+	Except []string
+	// Deep takes in the folders below, but for hidden ones and those named in Skip.
+	Deep bool
+	Skip []string
+}
+
+// File is the rule for one file, which need not exist.
+func File(path string) Rule {
+	return Rule{Dir: filepath.Dir(path), Names: []string{filepath.Base(path)}}
+}
+
+// What editors write beside a file while they save it. Vim tests a folder with 4913.
+var temporary = []string{"~", ".swp", ".swx", ".swo", ".tmp", ".bak", "#", "___jb_tmp___", "___jb_old___", ".crswap", "4913"}
+
+func (r Rule) matches(name string) bool {
+	endsIn := func(suffixes []string) bool {
+		return slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(name, s) })
+	}
+	return slices.Contains(r.Names, name) || endsIn(r.Suffixes) && !endsIn(r.Except) && !endsIn(temporary) && !strings.HasPrefix(name, ".")
+}
+
+func (r Rule) enters(name string) bool {
+	return r.Deep && !strings.HasPrefix(name, ".") && !slices.Contains(r.Skip, name)
+}
+
+// rules are those that hold in one folder.
+type rules []Rule
+
+func (rs rules) match(name string) bool {
+	return slices.ContainsFunc(rs, func(r Rule) bool { return r.matches(name) })
+}
+
+func (rs rules) enter(name string) bool {
+	return slices.ContainsFunc(rs, func(r Rule) bool { return r.enters(name) })
+}

@@ -1,0 +1,187 @@
+package workspace
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfdev/tfdev/internal/engine"
+	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/tfstate"
+)
+
+func changeOf(c engine.Change) (report.Change, bool) {
+	change := report.Change{Address: c.Resource.Address, Action: c.Action}
+	if c.Action == "remove" {
+		change.Action = report.Forget
+	}
+	return change, c.Action != "noop" && c.Action != "read"
+}
+
+func sortChanges(changes []report.Change) []report.Change {
+	slices.SortStableFunc(changes, func(a, b report.Change) int { return strings.Compare(a.Address, b.Address) })
+	return changes
+}
+
+// changesMade lists what an apply did, from its messages and the states around it.
+func (s *Session) changesMade(ctx context.Context, before *tfstate.State, outcome *engine.Outcome, op engine.Op) (changes []report.Change) {
+	done := map[string]bool{}
+	for _, c := range outcome.Completed {
+		done[c.Resource.Address] = true
+	}
+	var plan *tfjson.Plan
+	if len(engine.Addresses(outcome.Planned, report.Replace)) > 0 {
+		plan = s.planAgain(ctx, before, op)
+	}
+	details := resourceChanges(plan)
+	for _, c := range outcome.Planned {
+		change, real := changeOf(c)
+		if !real || outcome.Err != nil && !done[change.Address] {
+			continue
+		}
+		describeReplacement(&change, details[change.Address])
+		if c.Action == report.Update || len(change.ForcedBy) > 0 {
+			if was, is := before.Find(change.Address), s.State.Find(change.Address); was != nil && is != nil {
+				change.Attributes = differences(was.Attributes, is.Attributes, change.ForcedBy, func(name string) bool {
+					return was.Sensitive(name) || is.Sensitive(name) || s.sensitive("resource", is.Type, name)
+				})
+			}
+		}
+		changes = append(changes, change)
+	}
+	return sortChanges(changes)
+}
+
+// planAgain returns the plan of an apply that is over, or nil. Only a saved
+// plan says what forces a replacement, and most applies are faster without one.
+func (s *Session) planAgain(ctx context.Context, before *tfstate.State, op engine.Op) *tfjson.Plan {
+	if op.PlanFile == "" {
+		op = engine.Op{NoRefresh: true, Vars: op.Vars, State: s.Scratch("before.tfstate"), PlanFile: s.Scratch("again.tfplan")}
+		if s.remote || os.WriteFile(op.State, before.Raw, 0o600) != nil || s.runner.Plan(ctx, op).Err != nil {
+			return nil
+		}
+	}
+	plan, _ := s.runner.Show(ctx, op.PlanFile) // The result stands without this detail.
+	return plan
+}
+
+func resourceChanges(plan *tfjson.Plan) map[string]*tfjson.ResourceChange {
+	byAddress := map[string]*tfjson.ResourceChange{}
+	if plan != nil {
+		for _, rc := range plan.ResourceChanges {
+			byAddress[rc.Address] = rc
+		}
+	}
+	return byAddress
+}
+
+func describeReplacement(change *report.Change, rc *tfjson.ResourceChange) {
+	if rc == nil || change.Action != report.Replace {
+		return
+	}
+	if rc.Change.Actions.CreateBeforeDestroy() {
+		change.Action = report.ReplaceFirst
+	}
+	for _, path := range rc.Change.ReplacePaths {
+		var names []string
+		steps, _ := path.([]any)
+		for _, step := range steps {
+			names = append(names, fmt.Sprint(step))
+		}
+		change.ForcedBy = append(change.ForcedBy, strings.Join(names, "."))
+	}
+}
+
+func (s *Session) changesPlanned(planned []engine.Change, plan *tfjson.Plan) (changes []report.Change) {
+	details := resourceChanges(plan)
+	for _, c := range planned {
+		change, real := changeOf(c)
+		rc := details[change.Address]
+		if !real || rc == nil {
+			continue
+		}
+		describeReplacement(&change, rc)
+		if c.Action == report.Update || len(change.ForcedBy) > 0 {
+			before, _ := rc.Change.Before.(map[string]any)
+			after, _ := rc.Change.After.(map[string]any)
+			for name := range before {
+				if marked(rc.Change.AfterUnknown, name) {
+					after[name] = unknown{}
+				}
+			}
+			change.Attributes = differences(before, after, change.ForcedBy, func(name string) bool {
+				return marked(rc.Change.BeforeSensitive, name) || marked(rc.Change.AfterSensitive, name) || s.sensitive("resource", rc.Type, name)
+			})
+		}
+		changes = append(changes, change)
+	}
+	return sortChanges(changes)
+}
+
+type unknown struct{}
+
+// marked reports whether a plan's mask, such as after_sensitive, is true anywhere in one attribute.
+func marked(mask any, name string) bool {
+	attributes, _ := mask.(map[string]any)
+	text, _ := json.Marshal(attributes[name])
+	return strings.Contains(string(text), "true")
+}
+
+// differences words the attributes that changed. With forcedBy, it keeps to those.
+func differences(before, after map[string]any, forcedBy []string, sensitive func(name string) bool) (attributes []report.Attribute) {
+	for _, name := range slices.Sorted(maps.Keys(after)) {
+		forcing := slices.ContainsFunc(forcedBy, func(path string) bool { return path == name || strings.HasPrefix(path, name+".") })
+		if reflect.DeepEqual(before[name], after[name]) || len(forcedBy) > 0 && !forcing {
+			continue
+		}
+		attribute := report.Attribute{Name: name, Before: report.Masked, After: report.Masked}
+		if !sensitive(name) {
+			attribute.Before, attribute.After = display(before[name]), display(after[name])
+		}
+		attributes = append(attributes, attribute)
+	}
+	return attributes
+}
+
+func display(value any) string {
+	if value == (unknown{}) {
+		return "(known after apply)"
+	}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // It came from JSON.
+	return strings.TrimSpace(text.String())
+}
+
+func (s *Session) outputs() (outputs []report.Output) {
+	for _, name := range slices.Sorted(maps.Keys(s.State.Outputs)) {
+		output := report.Output{Name: name, Sensitive: s.State.Outputs[name].Sensitive}
+		if !output.Sensitive {
+			output.Value = s.State.Outputs[name].Value
+		}
+		outputs = append(outputs, output)
+	}
+	return outputs
+}
+
+func plannedOutputs(plan *tfjson.Plan) (outputs []report.Output) {
+	for _, name := range slices.Sorted(maps.Keys(plan.OutputChanges)) {
+		change := plan.OutputChanges[name]
+		output := report.Output{Name: name, Sensitive: change.AfterSensitive != nil && change.AfterSensitive != false}
+		if !output.Sensitive && change.After != nil {
+			output.Value = json.RawMessage(display(change.After))
+		}
+		if !change.Actions.Delete() {
+			outputs = append(outputs, output)
+		}
+	}
+	return outputs
+}

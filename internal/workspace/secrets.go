@@ -1,0 +1,81 @@
+package workspace
+
+import (
+	"context"
+	"regexp"
+
+	"github.com/tfdev/tfdev/internal/build"
+	"github.com/tfdev/tfdev/internal/engine"
+	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/schema"
+	"github.com/tfdev/tfdev/internal/tfconf"
+	"github.com/tfdev/tfdev/internal/tfstate"
+)
+
+// Schema returns b's schema, which takes one engine command per build.
+func (w *Workspace) Schema(ctx context.Context, b build.Build) (*schema.Schema, error) {
+	if w.schemaOf != b.ID {
+		loaded, err := schema.Load(ctx, w.Engine, w.Project.Name, b.Path, w.Env, report.Discard)
+		if err != nil {
+			return nil, err
+		}
+		w.schema, w.schemaOf = loaded, b.ID
+	}
+	return w.schema, nil
+}
+
+// learnSecrets hides the values that only the schema marks as sensitive.
+func (s *Session) learnSecrets(ctx context.Context, b build.Build) {
+	if _, err := s.Schema(ctx, b); err == nil { // A build that does not start says nothing secret.
+		s.hideSecrets()
+	}
+}
+
+// secretName stands in for the schemas that tfdev does not have: other providers', and a backend's.
+var secretName = regexp.MustCompile(`(^|_)(password|passphrase|secret|token|(api|access|secret|private)_key)$`)
+
+func (s *Session) sensitive(blockType, label, name string) bool {
+	if s.schema != nil && s.schema.Of(blockType, label) != nil && schema.Sensitive(s.schema.Of(blockType, label), name) {
+		return true
+	}
+	return secretName.MatchString(name)
+}
+
+func (s *Session) hideSecrets() {
+	s.Reporter.Hide(s.Config.Secrets(func(b *tfconf.Block, name string) bool {
+		return s.sensitive(b.Type, append(b.Labels, "")[0], name)
+	})...)
+	if s.State == nil {
+		return
+	}
+	secrets := s.State.Secrets()
+	var walk func(blockType, label string, value any)
+	walk = func(blockType, label string, value any) {
+		items, _ := value.([]any)
+		attributes, _ := value.(map[string]any)
+		for name, item := range attributes {
+			if item != nil && s.sensitive(blockType, label, name) {
+				secrets = append(secrets, tfstate.Leaves(item)...)
+			}
+			items = append(items, item)
+		}
+		for _, item := range items {
+			walk(blockType, label, item)
+		}
+	}
+	for blockType, objects := range map[string][]*tfstate.Object{"resource": s.State.Objects, "data": s.State.Data} {
+		for _, o := range objects {
+			walk(blockType, o.Type, o.Attributes)
+		}
+	}
+	s.Reporter.Hide(secrets...)
+}
+
+// Explain returns the errors and warnings of a command that ran b, having first learned what in them is secret.
+func (s *Session) Explain(ctx context.Context, b build.Build, outcome *engine.Outcome) report.Problems {
+	problems := s.Scene().Explain(outcome)
+	if len(problems) > 0 {
+		s.learnSecrets(ctx, b)
+	}
+	return problems
+}
