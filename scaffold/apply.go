@@ -11,6 +11,8 @@ import (
 	"strconv"
 )
 
+const stagePrefix = ".tfdev-edit-"
+
 // Apply writes the whole plan, or leaves the files as they were.
 func (p *Plan) Apply() error {
 	if err := p.check(); err != nil {
@@ -40,7 +42,7 @@ func (tx *transaction) write(p *Plan) (err error) {
 	if err := tx.mkdirAll(p.root); err != nil {
 		return err
 	}
-	if tx.stage, err = os.MkdirTemp(p.root, ".tfdev-edit-"); err != nil {
+	if tx.stage, err = os.MkdirTemp(p.root, stagePrefix); err != nil {
 		return err
 	}
 	tx.undo = append(tx.undo, func() error { return os.RemoveAll(tx.stage) })

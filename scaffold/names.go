@@ -14,6 +14,7 @@ const maxNameLength = 64
 var (
 	// Stricter than an address: a resource type cannot start with a digit.
 	providerName  = regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
+	typeSuffix    = regexp.MustCompile(`^[a-z][a-z0-9]*(_[a-z0-9]+)*$`)
 	namespaceName = regexp.MustCompile(`^[A-Za-z0-9]+(-[A-Za-z0-9]+)*$`)
 )
 
@@ -28,6 +29,17 @@ func checkProviderName(name string) error {
 		return refuse("give only the part after it: "+short, "a provider name cannot start with %q", repoPrefix)
 	case name == "terraform" || strings.HasPrefix(name, "terraform-"):
 		return refuse(`choose a name that is not "terraform" and does not start with "terraform-"`, "the engine reserves the provider name %q", name)
+	}
+	return nil
+}
+
+// checkName is for types without the provider's prefix, functions and attributes.
+func checkName(what, name string) error {
+	if len(name) > maxNameLength {
+		return refuse("choose a shorter one", "%s names can have at most %d characters", what, maxNameLength)
+	}
+	if !typeSuffix.MatchString(name) {
+		return refuse("use lower-case letters, digits and single underscores, starting with a letter, such as dns_zone", "%q is not a legal %s name", name, what)
 	}
 	return nil
 }
@@ -78,7 +90,33 @@ func goName(name string) string {
 	return b.String()
 }
 
+// unexportedName turns dns_zone into dnsZone.
+func unexportedName(name string) string {
+	parts := words(name)
+	return parts[0] + goName(strings.Join(parts[1:], "_"))
+}
+
+// joined turns my-cloud into mycloud.
+func joined(name string) string {
+	return strings.Join(words(name), "")
+}
+
 // envName turns my-cloud into MY_CLOUD.
 func envName(name string) string {
 	return strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
+}
+
+// Words that code and prose use in their own right, whatever the provider is called.
+var everydayWords = strings.Fields(`acc account action address api app array attribute auth base block body bool build cache call
+	check client cloud cluster code command config configure count create current custom data date default delete dev directory disk dns
+	echo env ephemeral error event example exec external field file filter for format framework from func function get group header host
+	http https id identity import info input int ip is item job json key kind label link list local lock map message meta metadata mock
+	model module name network new node null number object official old option other output page plan port project proto provider proxy
+	query queue random read real remote request resource response result role rule same schema secret server service set shell size
+	source sql ssh state status storage store stream string system tag task tcp template test tf the this tls to token type update url
+	user util uuid valid value var version xml yaml zone`)
+
+// isEveryday reports whether meeting a word is no sign that the provider is meant.
+func isEveryday(name string) bool {
+	return len(name) < 3 || slices.Contains(everydayWords, name) || slices.Contains(goRoots, name)
 }

@@ -15,6 +15,7 @@ import (
 const (
 	repoPrefix       = "terraform-provider-"
 	localNamespace   = "terraform.local/local"
+	publicHost       = "registry.terraform.io"
 	providerTemplate = "templates/provider"
 )
 
@@ -39,19 +40,7 @@ func New(opts NewOptions) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := providerData{
-		Name:    opts.Name,
-		GoName:  goName(opts.Name),
-		EnvName: envName(opts.Name),
-		Module:  cmp.Or(opts.Module, repoPrefix+opts.Name),
-		Address: localNamespace + "/" + opts.Name,
-		Source:  localNamespace + "/" + opts.Name,
-	}
-	if opts.Namespace != "" {
-		data.Source = strings.ToLower(opts.Namespace) + "/" + opts.Name
-		data.Address = "registry.terraform.io/" + data.Source
-	}
-
+	data := opts.data()
 	plan := &Plan{root: opts.Dir}
 	err = fs.WalkDir(templates, providerTemplate, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -65,7 +54,26 @@ func New(opts NewOptions) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	example := exampleResource(data)
+	content, err := render("templates/add/resource.go.tmpl", example)
+	if err != nil {
+		return nil, err
+	}
+	plan.create(example.File, content)
 	return plan, nil
+}
+
+// exampleResource is what Add would write, so the two cannot drift apart.
+func exampleResource(p providerData) *addition {
+	return &addition{
+		kindInfo: kinds[0], Name: "example", Provider: p.Name, Description: "Manages an object with one attribute.",
+		GoPackage: "provider", File: "internal/provider/example_resource.go",
+		Client: p.Module + "/internal/client", Backed: true, Identity: true,
+		Attributes: []attribute{{
+			Name: "configurable_attribute", Element: stringType, Mode: optional,
+			Description: "Any text. Changing it updates the object in place.",
+		}},
+	}
 }
 
 // providerData is what the files under templates/provider are filled with.
@@ -74,6 +82,22 @@ type providerData struct {
 	Module                string
 	Address               string // served by main.go
 	Source                string // what users put in required_providers
+}
+
+func (o NewOptions) data() providerData {
+	data := providerData{
+		Name:    o.Name,
+		GoName:  goName(o.Name),
+		EnvName: envName(o.Name),
+		Module:  cmp.Or(o.Module, repoPrefix+o.Name),
+		Address: localNamespace + "/" + o.Name,
+		Source:  localNamespace + "/" + o.Name,
+	}
+	if o.Namespace != "" {
+		data.Source = strings.ToLower(o.Namespace) + "/" + o.Name
+		data.Address = publicHost + "/" + data.Source
+	}
+	return data
 }
 
 // complete checks the options and derives Namespace and Module from each other.

@@ -1,13 +1,9 @@
 package scaffold
 
 import (
-	"errors"
-	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,83 +11,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 )
-
-// files maps relative paths to contents.
-type files map[string]string
-
-func readFiles(t *testing.T, root string) files {
-	t.Helper()
-	found := files{}
-	err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := os.ReadFile(filepath.Join(root, path))
-		found[path] = string(content)
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return found
-}
-
-func (f files) write(t *testing.T, root string) string {
-	t.Helper()
-	for path, content := range f {
-		path = filepath.Join(root, path)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(content), 0o666)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return root
-}
-
-func (f files) want(t *testing.T, path string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(f[path], part) {
-			t.Errorf("%s lacks %q:\n%s", path, part, f[path])
-		}
-	}
-}
-
-func newProvider(t *testing.T, opts NewOptions) string {
-	t.Helper()
-	opts.Dir = filepath.Join(t.TempDir(), "mes données", "p")
-	plan, err := New(opts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := plan.Apply(); err != nil {
-		t.Fatal(err)
-	}
-	if got := slices.Sorted(maps.Keys(readFiles(t, opts.Dir))); !slices.Equal(got, plan.Paths()) {
-		t.Fatalf("wrote %v, planned %v", got, plan.Paths())
-	}
-	return opts.Dir
-}
-
-func wantRefusal(t *testing.T, err error, part string) {
-	t.Helper()
-	refusal, ok := errors.AsType[*Error](err)
-	if !ok || !strings.Contains(refusal.Error(), part) || refusal.Fix == "" {
-		t.Errorf("got %v, want a refusal with a fix that says %q", err, part)
-	}
-}
-
-func run(t *testing.T, dir, program string, args ...string) {
-	t.Helper()
-	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "" {
-		t.Skip(err)
-	}
-	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Dir = dir
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOWORK=off")
-	if out, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("%s %v: %v\n%s", program, args, err, out)
-	}
-}
 
 func TestNewAddresses(t *testing.T) {
 	for _, tc := range []struct{ namespace, module, wantModule, wantAddress string }{

@@ -1,16 +1,13 @@
 package scaffold
 
-import (
-	"os"
-	"path/filepath"
-)
+import "path/filepath"
 
 // ReleaseWorkflow plans .github/workflows/release.yml for the provider in root.
 // It refuses if that file, or release.yaml, exists.
 func ReleaseWorkflow(root string) (*Plan, error) {
 	const stem = ".github/workflows/release"
 	for _, path := range []string{stem + ".yml", stem + ".yaml"} {
-		if _, err := os.Lstat(filepath.Join(root, path)); err == nil {
+		if exists(filepath.Join(root, path)) {
 			return nil, refuse("remove it first; two workflows would both publish each tag", "%s already exists", path)
 		}
 	}

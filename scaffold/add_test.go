@@ -1,0 +1,130 @@
+package scaffold
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func addEveryKind(t *testing.T, root string) {
+	t.Helper()
+	for _, opts := range []AddOptions{
+		{Resource, "server", strings.Fields("name:string:required size:int ratio:number on:bool tags:map ports:list(int) ip:string:computed key:string:sensitive")},
+		{Resource, "type", []string{"id:string:computed"}},
+		{DataSource, "server", []string{"name:string:computed", "tags:map:computed"}},
+		{DataSource, "zones", []string{"region:string:required", "names:set:computed"}},
+		{Function, "slug", []string{"func:list(bool)", "n:int:optional"}},
+		{EphemeralResource, "token", nil},
+		{ListResource, "server", []string{"prefix:string"}},
+		{Action, "reboot", nil},
+	} {
+		applier(t)(Add(root, opts))
+	}
+}
+
+// foreignProvider has neither the file client nor test helpers that Add knows.
+func foreignProvider(t *testing.T) string {
+	t.Helper()
+	root := newProvider(t, NewOptions{Name: "my-cloud"})
+	for path, content := range readFiles(t, root) {
+		files{path: strings.ReplaceAll(content, "clientFrom", "apiFrom")}.write(t, root)
+		if strings.HasSuffix(path, "_test.go") {
+			if err := os.Remove(filepath.Join(root, path)); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	return root
+}
+
+func TestAddRegistersEveryKind(t *testing.T) {
+	root := newProvider(t, NewOptions{Name: "blog"})
+	addEveryKind(t, root)
+	got := readFiles(t, root)
+	got.want(t, "internal/provider/provider.go", "NewServerResource,\n", "NewZonesDataSource,\n", "NewSlugFunction,\n",
+		"NewTokenEphemeralResource,\n", "NewServerListResource,\n", "NewRebootAction,\n", "resp.ActionData = c\n")
+	got.want(t, "internal/provider/server_resource.go", "types.List    `tfsdk:\"ports\"`", `"ports": schema.ListAttribute{`, "Sensitive: ")
+	got.want(t, "testenv/main.tf", `resource "blog_server" "first" {`)
+	got.want(t, "examples/list-resources/blog_server/list-resource.tfquery.hcl", "provider = blog")
+	for path, content := range got {
+		if isGoSource(path) && formatGo(content) != content || isHCL(path) && (parseHCL(content) == nil || formatHCL(content) != content) {
+			t.Errorf("%s is not formatted:\n%s", path, content)
+		}
+	}
+}
+
+func TestAddElsewhereMarksTheAPICalls(t *testing.T) {
+	root := foreignProvider(t)
+	workspace := readFiles(t, root)["testenv/main.tf"]
+	addEveryKind(t, root)
+
+	got := readFiles(t, root)
+	for _, name := range []string{"server_resource", "zones_data_source", "token_ephemeral_resource", "server_list_resource", "reboot_action"} {
+		got.want(t, "internal/provider/"+name+".go", "// TODO", `AddError("Not implemented"`)
+	}
+	if got["testenv/main.tf"] != workspace {
+		t.Error("a resource that cannot be applied yet was put in testenv")
+	}
+	if !testing.Short() {
+		run(t, root, "go", "vet", "./...")
+		run(t, root, "go", "test", "./internal/provider")
+	}
+}
+
+func TestAddRegistersInListsOfAnyShape(t *testing.T) {
+	const list = "return []func() resource.Resource{\n\t\tNewExampleResource,\n\t}"
+	for shape, want := range map[string]string{
+		"return nil":                          "{\n\t\tNewPostResource,\n\t}",
+		"return []func() resource.Resource{}": "{\n\t\tNewPostResource,\n\t}",
+		"return []func() resource.Resource{NewExampleResource}":           "{NewExampleResource, NewPostResource}",
+		"return []func() resource.Resource{\nNewExampleResource, // a\n}": "// a\n\t\tNewPostResource,\n",
+		"return registry.All()":                  "append(registry.All(), NewPostResource)",
+		"return append(all, NewExampleResource)": "append(all, NewExampleResource, NewPostResource)",
+		"return append(all, more...)":            "append(append(all, more...), NewPostResource)",
+	} {
+		const path = "internal/provider/provider.go"
+		root := newProvider(t, NewOptions{Name: "blog"})
+		source := strings.Replace(readFiles(t, root)[path], list, shape, 1)
+		files{path: strings.ReplaceAll(source, "\n", "\r\n")}.write(t, root)
+		applier(t)(Add(root, AddOptions{Kind: Resource, Name: "blog_post"}))
+		readFiles(t, root).want(t, path, strings.ReplaceAll(want, "\n", "\r\n"))
+	}
+}
+
+func TestAddRefusals(t *testing.T) {
+	fresh := files{"internal/provider/mine.go": "package provider\n\ntype postObject int\n", "internal/provider/page_resource.go": "package provider\n"}.
+		write(t, newProvider(t, NewOptions{Name: "blog"}))
+	old, _ := fixture(t, "time")
+	sdk, _ := fixture(t, "sdk")
+	oldRoot := old.write(t, t.TempDir())
+	attrs := func(specs ...string) AddOptions { return AddOptions{Resource, "x", specs} }
+
+	for _, tc := range []struct {
+		root string
+		opts AddOptions
+		want string
+	}{
+		{fresh, AddOptions{Kind: "thing", Name: "x"}, "not a kind"},
+		{fresh, AddOptions{Kind: Resource, Name: "My-Thing"}, "legal resource name"},
+		{fresh, AddOptions{Kind: Resource, Name: "blog_example"}, "already has the resource blog_example"},
+		{fresh, AddOptions{Kind: Resource, Name: "post"}, "mine.go already declares postObject"},
+		{fresh, AddOptions{Kind: Resource, Name: "page"}, "page_resource.go already exists"},
+		{fresh, AddOptions{Kind: ListResource, Name: "x"}, "add the resource x first"},
+		{fresh, AddOptions{Action, "x", []string{"a:string:computed"}}, "no computed or sensitive"},
+		{fresh, attrs("a"), "has no type"},
+		{fresh, attrs("a:text"), "unknown type"},
+		{fresh, attrs("a:list(list)"), "unknown type"},
+		{fresh, attrs(`a":string`), "legal attribute name"},
+		{fresh, attrs("count:int"), "reserves"},
+		{fresh, attrs("id:int"), "computed string called id"},
+		{fresh, attrs("a:int:required:computed"), "cannot be"},
+		{fresh, attrs("a1:int", "a_1:int"), "both be the field A1"},
+		{oldRoot, AddOptions{Kind: DataSource, Name: "x"}, "does not return its list in one place"},
+		{oldRoot, AddOptions{Kind: Action, Name: "x"}, "needs terraform-plugin-framework v1.16.0"},
+		{sdk.write(t, t.TempDir()), AddOptions{Kind: Resource, Name: "x"}, "SDKv2"},
+	} {
+		_, err := Add(tc.root, tc.opts)
+		wantRefusal(t, err, tc.want)
+	}
+}

@@ -1,0 +1,223 @@
+package scaffold
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestRenameProviderChangesOnlyWhatMeansIt(t *testing.T) {
+	for name, newName := range map[string]string{"time": "my-clock", "sdk": "dove"} {
+		t.Run(name, func(t *testing.T) {
+			before, after := fixture(t, name)
+			root := before.write(t, t.TempDir())
+			applier(t)(RenameProvider(t.Context(), root, newName))
+			wantFiles(t, readFiles(t, root), after)
+		})
+	}
+}
+
+func TestRenameKeepsLineEndingsAndByteOrderMarks(t *testing.T) {
+	before, after := fixture(t, "time")
+	for _, side := range []files{before, after} {
+		for path, content := range side {
+			side[path] = bom + strings.ReplaceAll(content, "\n", "\r\n")
+		}
+	}
+	root := before.write(t, filepath.Join(t.TempDir(), "mes données"))
+	applier(t)(RenameProvider(t.Context(), root, "my-clock"))
+	wantFiles(t, readFiles(t, root), after)
+}
+
+func TestRenameListsDoubtsAndWritesNothingBeforeApply(t *testing.T) {
+	before, _ := fixture(t, "time")
+	root := before.write(t, t.TempDir())
+	plan, err := RenameProvider(t.Context(), root, "my-clock")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := files{"diff": plan.Diff(), "doubts": fmt.Sprint(plan.Doubts()), "warnings": fmt.Sprint(plan.Warnings())}
+	got.want(t, "diff", "+\tresp.TypeName = \"my-clock\"\n", "rename to examples/resources/my-clock_offset/import.sh\n")
+	got.want(t, "doubts", "{internal/provider/provider.go 19 ", `Getenv("TIME_NOW")`, "{testenv/.env 1 ")
+	got.want(t, "warnings", "git remote keep their names")
+	if strings.Contains(got["doubts"], "secret") {
+		t.Errorf("a value from .env is shown: %s", got["doubts"])
+	}
+	wantFiles(t, readFiles(t, root), before)
+}
+
+func TestRenamedProviderEqualsANewOne(t *testing.T) {
+	names := []string{"blog", "my-cloud", "local", "time", "http", "example", "provider", "client", "null", "data", "test", "new", "a", "resource", "blog"}
+	for _, namespace := range []string{"", "acme"} {
+		root := newProvider(t, NewOptions{Name: names[0], Namespace: namespace})
+		for _, name := range names[1:] {
+			applier(t)(RenameProvider(t.Context(), root, name))
+			wantFiles(t, readFiles(t, root), readFiles(t, newProvider(t, NewOptions{Name: name, Namespace: namespace})))
+			if t.Failed() {
+				t.Fatalf("after the rename to %s", name)
+			}
+		}
+	}
+}
+
+func randomName(random *rand.Rand, separator string) string {
+	var parts []string
+	for i := range 1 + random.IntN(3) {
+		alphabet := "abcdefghijklmnopqrstuvwxyz0123456789"
+		word := []byte{alphabet[random.IntN(26+10*min(i, 1))]}
+		for range 2 + random.IntN(6) {
+			word = append(word, alphabet[random.IntN(len(alphabet))])
+		}
+		parts = append(parts, string(word))
+	}
+	return strings.Join(parts, separator)
+}
+
+func TestRenameThereAndBackGivesTheSameTree(t *testing.T) {
+	grown := newProvider(t, NewOptions{Name: "blog", Namespace: "acme"})
+	addEveryKind(t, grown)
+	sdk, _ := fixture(t, "sdk")
+	apply := applier(t)
+
+	seed := rand.Uint64()
+	random := rand.New(rand.NewPCG(seed, 0))
+	for _, tc := range []struct{ root, provider, resource string }{
+		{grown, "blog", "server"},
+		{sdk.write(t, t.TempDir()), "pigeon", "role"},
+	} {
+		original := readFiles(t, tc.root)
+		for range 10 {
+			provider, resource := randomName(random, "-"), randomName(random, "_")
+			if isEveryday(provider) || isReserved(provider) {
+				continue // Coming back from these, identifiers are listed instead of renamed.
+			}
+			apply(RenameProvider(t.Context(), tc.root, provider))
+			apply(RenameResource(t.Context(), tc.root, tc.resource, resource))
+			if maps.Equal(readFiles(t, tc.root), original) {
+				t.Fatal("the renames changed nothing")
+			}
+			apply(RenameResource(t.Context(), tc.root, provider+"_"+resource, provider+"_"+tc.resource))
+			apply(RenameProvider(t.Context(), tc.root, tc.provider))
+			if wantFiles(t, readFiles(t, tc.root), original); t.Failed() {
+				t.Fatalf("seed %d: by way of %s_%s", seed, provider, resource)
+			}
+		}
+	}
+}
+
+func TestRenameResourceLeavesSimilarNames(t *testing.T) {
+	before, _ := fixture(t, "sdk")
+	root := before.write(t, t.TempDir())
+	applier(t)(RenameResource(t.Context(), root, "role", "pigeon_user"))
+
+	got := readFiles(t, root)
+	got.want(t, "pigeon/provider.go", `"pigeon_user":       resourcePigeonUser()`, `"pigeon_grant_role": resourcePigeonGrantRole()`, `"pigeon_roles": dataSourcePigeonRoles()`)
+	got.want(t, "pigeon/resource_pigeon_user.go", "func checkGrantRole(")
+	got.want(t, "pigeon/resource_pigeon_user_test.go", "testAccCheckPigeonUser", `== "pigeon_user"`)
+	got.want(t, "examples/main.tf", `resource "pigeon_user" "a"`, "role = pigeon_user.a.id", `"pigeon_grant_role"`)
+	got.want(t, "website/docs/r/user.html.markdown", `# pigeon\_user`)
+	got.want(t, "website/docs/r/pigeon_grant_role.html.markdown", `# pigeon\_grant\_role`, "(../r/user.html)")
+}
+
+func TestRenameResourceKeepsFilesInEveryBuild(t *testing.T) {
+	for _, name := range []string{"linux", "smoke_test"} {
+		before, _ := fixture(t, "sdk")
+		root := before.write(t, t.TempDir())
+		applier(t)(RenameResource(t.Context(), root, "role", name))
+		readFiles(t, root).want(t, "pigeon/resource_pigeon_role.go", "resourcePigeon"+goName(name))
+	}
+}
+
+func TestRenameResourceWarnsOfAReleasedType(t *testing.T) {
+	root := newProvider(t, NewOptions{Name: "blog"})
+	commitAndTag(t, root, "v1.2.0")
+	applier(t)(Add(root, AddOptions{Kind: Resource, Name: "draft"}))
+
+	released := applier(t)(RenameResource(t.Context(), root, "example", "post"))
+	files{"warnings": fmt.Sprint(released.Warnings())}.want(t, "warnings", "released in v1.2.0", "from = blog_example.NAME, to = blog_post.NAME", "data source blog_example")
+	if warnings := applier(t)(RenameResource(t.Context(), root, "draft", "note")).Warnings(); len(warnings) > 0 {
+		t.Errorf("an unreleased type gave %q", warnings)
+	}
+}
+
+func TestRenameLeavesStateWhereItIs(t *testing.T) {
+	const dir = "examples/resources/blog_example"
+	root := files{dir + "/terraform.tfstate": `"blog_example"`}.write(t, newProvider(t, NewOptions{Name: "blog"}))
+	plan := applier(t)(RenameProvider(t.Context(), root, "shop"))
+
+	got := readFiles(t, root)
+	got.want(t, dir+"/terraform.tfstate", `"blog_example"`)
+	got.want(t, dir+"/resource.tf", `"shop_example"`)
+	if !slices.ContainsFunc(plan.Doubts(), func(d Doubt) bool { return d.Path == dir }) {
+		t.Errorf("the folder is not among %v", plan.Doubts())
+	}
+}
+
+func TestRenameRefusals(t *testing.T) {
+	root := newProvider(t, NewOptions{Name: "blog"})
+	applier(t)(Add(root, AddOptions{Kind: Resource, Name: "post"}))
+	files{"docs/resources/page.md": "mine"}.write(t, root)
+	ctx := t.Context()
+	refused := func(_ *Plan, err error) error { return err }
+
+	wantRefusal(t, refused(RenameProvider(ctx, root, "blog")), "already called")
+	wantRefusal(t, refused(RenameProvider(ctx, root, "Blog_2")), "legal provider name")
+	wantRefusal(t, refused(RenameProvider(ctx, t.TempDir(), "shop")), "no go.mod")
+	wantRefusal(t, refused(RenameResource(ctx, root, "exampel", "x")), "its types are blog_example, blog_post")
+	wantRefusal(t, refused(RenameResource(ctx, root, "example", "post")), "already has a type blog_post")
+	wantRefusal(t, refused(RenameResource(ctx, root, "example", "a-b")), "legal resource name")
+	wantRefusal(t, refused(RenameResource(ctx, root, "example", "page")), "docs/resources/page.md already exists")
+
+	plan, err := RenameProvider(ctx, root, "shop")
+	if err != nil {
+		t.Fatal(err)
+	}
+	files{"main.go": "package main\n\nfunc main( {"}.write(t, root)
+	before := readFiles(t, root)
+	wantRefusal(t, plan.Apply(), "main.go changed")
+	wantRefusal(t, refused(RenameProvider(ctx, root, "shop")), "main.go:3")
+	wantFiles(t, readFiles(t, root), before)
+}
+
+func TestNewFrom(t *testing.T) {
+	template := newProvider(t, NewOptions{Name: "starter", Namespace: "templates"})
+	extra := files{"run.sh": "true\n", "logo.png": "\x00starter"}
+	extra.write(t, template)
+	if err := os.Chmod(filepath.Join(template, "run.sh"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	commitAndTag(t, template, "v1.0.0")
+	files{"testenv/terraform.tfstate": "{}", "testenv/secret.tfvars": "x = 1", "dist/a.zip": "x"}.write(t, template)
+
+	for from, namespace := range map[string]string{template: "", "file://" + filepath.ToSlash(template): "acme"} {
+		opts := NewOptions{Name: "my-cloud", Namespace: namespace, Dir: t.TempDir()}
+		applier(t)(NewFrom(t.Context(), from, opts))
+		wantFiles(t, readFiles(t, opts.Dir), readFiles(t, extra.write(t, newProvider(t, opts))))
+		if info, err := os.Stat(filepath.Join(opts.Dir, "run.sh")); runtime.GOOS != "windows" && (err != nil || info.Mode()&0o100 == 0) {
+			t.Errorf("run.sh is no longer executable: %v", err)
+		}
+	}
+}
+
+func TestNewFromAddsAWorkspaceOrRefuses(t *testing.T) {
+	before, _ := fixture(t, "sdk")
+	opts := NewOptions{Name: "dove", Dir: filepath.Join(t.TempDir(), "p")}
+	for from, want := range map[string]string{
+		filepath.Join(t.TempDir(), "none"):        "does not exist",
+		t.TempDir():                               "no go.mod",
+		"file://" + filepath.ToSlash(t.TempDir()): "cannot clone",
+	} {
+		_, err := NewFrom(t.Context(), from, opts)
+		wantRefusal(t, err, want)
+	}
+	applier(t)(NewFrom(t.Context(), before.write(t, t.TempDir()), opts))
+	got := readFiles(t, opts.Dir)
+	got.want(t, "testenv/main.tf", `"terraform.local/local/dove"`)
+	got.want(t, "main.go", `"terraform-provider-dove/dove"`)
+}
