@@ -145,7 +145,7 @@ func (p *provider) findName() string {
 	}
 	unversioned, _, _ := module.SplitPathVersion(p.module)
 	_, fromModule, _ := strings.Cut(path.Base(unversioned), repoPrefix)
-	if name := cmp.Or(fromTypes, fromAddress, fromModule); providerName.MatchString(name) {
+	if name := cmp.Or(p.settings().Name, fromTypes, fromAddress, fromModule); providerName.MatchString(name) {
 		return name
 	}
 	return ""

@@ -106,7 +106,7 @@ func (r *renamer) otherEdits(f *file) edits {
 	case strings.Contains(name, ".md") || strings.HasSuffix(name, ".markdown"):
 		found = r.markdownEdits(f.text)
 	case f.path == "tfdev.yaml":
-		found = append(r.settingsEdits(f.text), r.textEdits(f.text)...)
+		found = r.settingsEdits(f.text)
 	default:
 		found = r.textEdits(f.text)
 	}

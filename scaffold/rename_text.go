@@ -222,12 +222,3 @@ func (r *renamer) markdownEdits(text string) edits {
 	found.include(done, r.textEdits(text[done:]))
 	return found
 }
-
-var nameSetting = regexp.MustCompile(`(?mi)^name:[ \t]*["']?([\w-]+)`)
-
-func (r *renamer) settingsEdits(text string) edits {
-	if at := nameSetting.FindStringSubmatchIndex(text); at != nil && text[at[2]:at[3]] == r.name {
-		return edits{{at[2], at[3], r.newName}}
-	}
-	return nil
-}

@@ -122,6 +122,7 @@ func (r *renamer) findSources() {
 		}
 	}
 	add(localNamespace + "/" + r.name)
+	add(r.settings().Address)
 	for _, lit := range r.served {
 		add(stringValue(lit))
 	}
