@@ -18,6 +18,7 @@ import (
 func newNewCmd(a *app) *cobra.Command {
 	var (
 		opts scaffold.NewOptions
+		from string
 		up   bool
 	)
 	command := &cobra.Command{
@@ -25,12 +26,13 @@ func newNewCmd(a *app) *cobra.Command {
 		Short: "Write a new provider",
 		Long:  "Write terraform-provider-NAME/: a terraform-plugin-framework provider with a resource, a data source, a test, and a workspace to try it in. It runs with no account.",
 		Example: `  tfdev new blog --up
-  tfdev new my-cloud --namespace acme`,
+  tfdev new my-cloud --namespace acme
+  tfdev new my-cloud --from ../our-template`,
 		Args: cobra.ExactArgs(1),
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			opts.Name = args[0]
 			opts.Dir = project.Abs(a.dir, cmp.Or(opts.Dir, plugin.Prefix+opts.Name))
-			plan, err := scaffold.New(opts)
+			plan, err := a.planNew(ctx, from, opts)
 			if err != nil {
 				return err
 			}
@@ -41,6 +43,7 @@ func newNewCmd(a *app) *cobra.Command {
 				return err
 			}
 			a.ui.Report(created{Name: opts.Name, Dir: opts.Dir, Files: plan.Paths()})
+			a.remarks(opts.Dir, plan)
 			if up {
 				p, err := project.Load(opts.Dir, a.flags())
 				if err != nil {
@@ -57,8 +60,17 @@ func newNewCmd(a *app) *cobra.Command {
 	command.Flags().StringVar(&opts.Dir, "dir", "", "write the provider in `DIR` (default terraform-provider-NAME)")
 	command.Flags().StringVar(&opts.Namespace, "namespace", "", "the registry namespace, such as your GitHub `ORG`")
 	command.Flags().StringVar(&opts.Module, "module", "", "the Go module `PATH` (default github.com/NAMESPACE/terraform-provider-NAME)")
+	command.Flags().StringVar(&from, "from", "", "start from the provider in this `DIR_OR_GIT_URL`, renamed and without its history")
 	command.Flags().BoolVar(&up, "up", false, "then build, install and apply it")
 	return command
+}
+
+func (a *app) planNew(ctx context.Context, from string, opts scaffold.NewOptions) (*scaffold.Plan, error) {
+	if from == "" {
+		return scaffold.New(opts)
+	}
+	defer report.Busy(a.ui, "reading the template")()
+	return scaffold.NewFrom(ctx, from, opts)
 }
 
 type created struct {

@@ -49,6 +49,8 @@ func newRoot(a *app) *cobra.Command {
 	}
 	group("Start",
 		newNewCmd(a),
+		newAddCmd(a),
+		newRenameCmd(a),
 	)
 	group("Develop",
 		newUpCmd(a),
@@ -58,6 +60,10 @@ func newRoot(a *app) *cobra.Command {
 		newBuildCmd(a),
 		newInstallCmd(a),
 		newUninstallCmd(a),
+	)
+	group("Verify",
+		newTestCmd(a),
+		newDocsCmd(a),
 	)
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {

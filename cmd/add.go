@@ -1,0 +1,57 @@
+package cmd
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfdev/tfdev/scaffold"
+)
+
+var addKinds = []string{
+	string(scaffold.Resource), string(scaffold.DataSource), string(scaffold.Function),
+	string(scaffold.EphemeralResource), string(scaffold.ListResource), string(scaffold.Action),
+}
+
+func newAddCmd(a *app) *cobra.Command {
+	var (
+		opts   scaffold.AddOptions
+		dryRun bool
+	)
+	command := &cobra.Command{
+		Use:   "add KIND NAME",
+		Short: "Add a resource, data source, function or other kind",
+		Long: `Write the code, test and example of a new KIND, and register it in a terraform-plugin-framework provider.
+
+KIND is resource, data-source, function, ephemeral-resource, list-resource or action.
+An attribute is NAME:TYPE[:required|optional|computed][:sensitive], and optional unless it says otherwise.
+TYPE is string, bool, int, number, or list, set or map of one, such as list(int); a bare list holds strings.`,
+		Example: `  tfdev add resource server --attr name:string:required --attr tags:map --attr ip:string:computed
+  tfdev add data-source server
+  tfdev add function slug --attr text:string`,
+		Args: cobra.MatchAll(cobra.ExactArgs(2), func(_ *cobra.Command, args []string) error {
+			if slices.Contains(addKinds, args[0]) {
+				return nil
+			}
+			return fmt.Errorf("%q is not a kind: use %s", args[0], strings.Join(addKinds, ", "))
+		}),
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+			if len(args) > 0 {
+				return nil, cobra.ShellCompDirectiveNoFileComp
+			}
+			return addKinds, cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: a.run(func(_ context.Context, args []string) error {
+			opts.Kind, opts.Name = scaffold.Kind(args[0]), args[1]
+			return a.edit(edited{DryRun: dryRun, What: "add " + args[0] + " " + args[1]}, func(root string) (*scaffold.Plan, error) {
+				return scaffold.Add(root, opts)
+			})
+		}),
+	}
+	command.Flags().StringArrayVar(&opts.Attributes, "attr", nil, "an attribute, or a function's parameter, as `NAME:TYPE[:MODE][:sensitive]` (repeatable)")
+	dryRunFlag(command, &dryRun)
+	return command
+}

@@ -1,0 +1,104 @@
+package cmd
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/scaffold"
+)
+
+func dryRunFlag(command *cobra.Command, dryRun *bool) {
+	command.Flags().BoolVar(dryRun, "dry-run", false, "show the diff, and write nothing")
+}
+
+// edit plans a change to the provider's source, and applies it or shows it.
+func (a *app) edit(result edited, makePlan func(root string) (*scaffold.Plan, error)) error {
+	p, err := a.project()
+	if err != nil {
+		return err
+	}
+	plan, err := makePlan(p.Root)
+	if err != nil {
+		return err
+	}
+	if result.DryRun {
+		result.Diff = plan.Diff()
+	} else if err := plan.Apply(); err != nil {
+		return err
+	}
+	result.Dir, result.Files, result.verbose = p.Root, plan.Paths(), a.verbose
+	a.ui.Report(result)
+	a.remarks(p.Root, plan)
+	return nil
+}
+
+// remarks reports what a plan has to say beyond its files.
+func (a *app) remarks(root string, plan *scaffold.Plan) {
+	left := unsure{verbose: a.verbose}
+	for _, doubt := range plan.Doubts() {
+		file := filepath.Join(root, doubt.Path)
+		if rel, err := filepath.Rel(a.dir, file); err == nil && !a.json {
+			file = rel
+		}
+		left.Places = append(left.Places, report.Place{File: file, Line: doubt.Line, Source: doubt.Text})
+	}
+	if len(left.Places) > 0 {
+		a.ui.Report(left)
+	}
+	for _, warning := range plan.Warnings() {
+		a.ui.Report(&report.Problem{Warning: true, What: warning})
+	}
+}
+
+// How many files or places a list shows without --verbose.
+const listed = 30
+
+type edited struct {
+	What    string   `json:"what"`
+	Dir     string   `json:"dir"`
+	Files   []string `json:"files"`
+	DryRun  bool     `json:"dry_run"`
+	Diff    string   `json:"diff,omitempty"`
+	verbose bool
+}
+
+func (edited) Type() string { return "edited" }
+
+func (e edited) Lines() (lines []report.Line) {
+	count := report.Count(len(e.Files), "file")
+	if e.DryRun {
+		for line := range strings.Lines(e.Diff) {
+			lines = append(lines, report.Plain.Linef("%s", strings.TrimRight(line, "\r\n")))
+		}
+		return append(lines, report.Dim.Linef("%s: would write %s; nothing was written", e.What, count))
+	}
+	for _, file := range e.Files {
+		lines = append(lines, report.Dim.Linef("  %s", file))
+	}
+	return append(shortened(lines, e.verbose), report.Good.Linef("%s: wrote %s", e.What, count))
+}
+
+type unsure struct {
+	Places  []report.Place `json:"places"`
+	verbose bool
+}
+
+func (unsure) Type() string { return "unsure" }
+
+func (u unsure) Lines() (lines []report.Line) {
+	for _, place := range u.Places {
+		lines = append(lines, report.Plain.Linef("  %s:%d: %s", place.File, max(1, place.Line), place.Source))
+	}
+	heading := report.Warn.Linef("left as it was, since it may mean something else: %s", report.Count(len(u.Places), "place"))
+	return append([]report.Line{heading}, shortened(lines, u.verbose)...)
+}
+
+func shortened(lines []report.Line, verbose bool) []report.Line {
+	if verbose || len(lines) <= listed {
+		return lines
+	}
+	return append(lines[:listed], report.Dim.Linef("  and %d more; --verbose lists them", len(lines)-listed))
+}

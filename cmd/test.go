@@ -1,0 +1,65 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfdev/tfdev/internal/acctest"
+	"github.com/tfdev/tfdev/internal/cycle"
+	"github.com/tfdev/tfdev/internal/loop"
+)
+
+func newTestCmd(a *app) *cobra.Command {
+	var (
+		job   acctest.Job
+		watch bool
+	)
+	command := &cobra.Command{
+		Use:   "test [PATTERN] [-- GO-TEST-ARGS]",
+		Short: "Run the acceptance tests",
+		Long:  "Run the tests that match PATTERN with go test, uncached, with TF_ACC and the engine's variables set and two hours to finish. It fails if no test runs. Neither a save nor a first Ctrl+C cuts a running test short.",
+		Example: `  tfdev test
+  tfdev test TestAccServer --engine tofu -- -parallel 4
+  tfdev test --watch TestAccServer --env-file .env`,
+		Args: func(command *cobra.Command, args []string) error {
+			if dash := command.ArgsLenAtDash(); dash >= 0 {
+				args, job.Args = args[:dash], args[dash:]
+			}
+			if len(args) > 1 {
+				return fmt.Errorf("give one pattern, not %d; arguments for go test come after --", len(args))
+			}
+			if len(args) == 1 {
+				job.Pattern = args[0]
+			}
+			return nil
+		},
+		RunE: a.run(func(ctx context.Context, _ []string) error {
+			var opts cycle.Options
+			if watch {
+				opts.Reload = a.project
+			}
+			return a.withCycle(ctx, opts, func(c *cycle.Cycle) error {
+				run := func(ctx context.Context) error {
+					job.Project, job.Engine, job.Env, job.Reporter = c.Project(), c.Workspace.Engine, c.Workspace.Env, a.ui
+					return job.Run(ctx)
+				}
+				if !watch {
+					return run(ctx)
+				}
+				return (&loop.Loop{Cycle: c, Tests: true, Rerun: a.ui.Rerun(), After: func(ctx context.Context) {
+					if err := run(ctx); !errors.Is(err, context.Canceled) {
+						a.ui.Fail(err)
+					}
+				}}).Run(ctx)
+			})
+		}),
+	}
+	command.Flags().BoolVar(&watch, "watch", false, "run the tests again after every save")
+	command.Flags().StringSlice("tags", nil, "build `TAGS` for the tests, beside build.tags")
+	bind(command.Flags(), "tags", "test.tags")
+	envFlag(command)
+	return command
+}

@@ -1,0 +1,57 @@
+package acctest
+
+import "github.com/tfdev/tfdev/internal/report"
+
+// A Status is how a test ended, in go test's word.
+type Status string
+
+// The statuses.
+const (
+	Pass Status = "pass"
+	Fail Status = "fail"
+	Skip Status = "skip"
+)
+
+// A Test is one top-level test that has ended.
+type Test struct {
+	Name    string  `json:"name"`
+	Package string  `json:"package"`
+	Status  Status  `json:"status"`
+	Seconds float64 `json:"seconds"`
+	// Reason is what a skipped test said.
+	Reason string `json:"reason,omitempty"`
+}
+
+func (Test) Type() string { return "test" }
+
+// Lines is the test's one line.
+func (t Test) Lines() []report.Line {
+	switch t.Status {
+	case Pass:
+		return []report.Line{report.Good.Linef("%s  %.1fs", t.Name, t.Seconds)}
+	case Fail:
+		return []report.Line{report.Bad.Linef("%s  %.1fs", t.Name, t.Seconds)}
+	}
+	return []report.Line{report.Dim.Linef("- %s  skipped  %s", t.Name, t.Reason)}
+}
+
+// A Summary ends every run.
+type Summary struct {
+	OK      bool    `json:"ok"`
+	Engine  string  `json:"engine"`
+	Passed  int     `json:"passed"`
+	Failed  int     `json:"failed"`
+	Skipped int     `json:"skipped"`
+	Seconds float64 `json:"seconds"`
+}
+
+func (Summary) Type() string { return "tests" }
+
+// Lines is the run's last line.
+func (s Summary) Lines() []report.Line {
+	tone := report.Bad
+	if s.OK {
+		tone = report.Good
+	}
+	return []report.Line{tone.Linef("%d passed, %d failed, %d skipped in %.1fs on %s", s.Passed, s.Failed, s.Skipped, s.Seconds, s.Engine)}
+}

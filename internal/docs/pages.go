@@ -1,0 +1,125 @@
+package docs
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/natefinch/atomic"
+)
+
+// A layout is a folder that the registries read pages from.
+type layout string
+
+const (
+	modern layout = "docs/"
+	legacy layout = "website/docs/"
+)
+
+var kindFolders = []string{"resources", "data-sources", "functions", "ephemeral-resources", "actions", "list-resources", "state-stores", "r", "d"}
+
+// pages holds every file of both layouts, by its path from the provider's root.
+type pages map[string]string
+
+func readPages(root string) (pages, error) {
+	found := pages{}
+	for _, l := range []layout{modern, legacy} {
+		err := fs.WalkDir(os.DirFS(root), path.Clean(string(l)), func(name string, entry fs.DirEntry, err error) error {
+			if errors.Is(err, fs.ErrNotExist) {
+				return nil
+			}
+			if err != nil {
+				return err
+			}
+			if info, err := os.Stat(filepath.Join(root, name)); err != nil || !info.Mode().IsRegular() || entry.Name() == ".DS_Store" {
+				return nil
+			}
+			content, err := os.ReadFile(filepath.Join(root, name))
+			found[name] = string(content)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
+}
+
+// writePages turns the files that are there into the wanted ones. Removals come last.
+func writePages(root string, there, wanted pages) error {
+	for _, name := range wanted.names() {
+		if content, ok := there[name]; ok && content == wanted[name] {
+			continue
+		}
+		file := filepath.Join(root, name)
+		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+			return err
+		}
+		// atomic would make a new file the owner's only.
+		write := func() error { return os.WriteFile(file, []byte(wanted[name]), 0o666) }
+		if _, exists := there[name]; exists {
+			write = func() error { return atomic.WriteFile(file, strings.NewReader(wanted[name])) }
+		}
+		if err := write(); err != nil {
+			return err
+		}
+	}
+	for name := range there {
+		if _, ok := wanted[name]; !ok {
+			if err := os.Remove(filepath.Join(root, name)); err != nil {
+				return err
+			}
+			_ = os.Remove(filepath.Join(root, path.Dir(name))) // only if it is empty now
+		}
+	}
+	return nil
+}
+
+func (p pages) names() []string { return slices.Sorted(maps.Keys(p)) }
+
+// A place is where a page stands in the registry. Its folder is empty for the index.
+type place struct {
+	layout       layout
+	folder, name string
+}
+
+// placeOf reports false for a file that the registries do not read.
+func placeOf(file string) (place, bool) {
+	for _, l := range []layout{modern, legacy} {
+		if rest, ok := strings.CutPrefix(file, string(l)); ok {
+			folder, base := path.Split(rest)
+			name, _, _ := strings.Cut(base, ".")
+			at := place{l, strings.TrimSuffix(folder, "/"), name}
+			known := at.folder == "" && name == "index" || at.folder == "guides" || slices.Contains(kindFolders, at.folder)
+			return at, known && isMarkdown(file)
+		}
+	}
+	return place{}, false
+}
+
+func isMarkdown(file string) bool { return path.Ext(file) == ".md" || path.Ext(file) == ".markdown" }
+
+func (p pages) hasLayout(l layout) bool {
+	return slices.ContainsFunc(p.names(), func(file string) bool {
+		at, ok := placeOf(file)
+		return ok && at.layout == l
+	})
+}
+
+// plain is a page without what editors and git on Windows add.
+func plain(text string) string {
+	return strings.NewReplacer("\r\n", "\n", "\ufeff", "").Replace(text)
+}
+
+func frontMatter(text string) string {
+	rest, opens := strings.CutPrefix(plain(text), "---\n")
+	if front, _, closes := strings.Cut(rest, "\n---"); opens && closes {
+		return front
+	}
+	return ""
+}

@@ -1,0 +1,129 @@
+package docs
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfdev/tfdev/internal/engine"
+	"github.com/tfdev/tfdev/internal/private"
+	"github.com/tfdev/tfdev/internal/project"
+	"github.com/tfdev/tfdev/internal/report"
+)
+
+// A pipeline is a Go file whose go:generate lines run tfplugindocs.
+type pipeline struct{ file, text string }
+
+var (
+	mentionsTool  = regexp.MustCompile(`(?m)^//go:generate .*tfplugindocs`)
+	callsBareTool = regexp.MustCompile(`(?m)^(//go:generate (?:.*[ /])?tfplugindocs(?:@\S+)?)( -|[ \t]*$)`)
+	callsTool     = regexp.MustCompile(`(?m)^(//go:generate (?:.*[ /])?tfplugindocs(?:@\S+)? (?:generate|validate))\b`)
+	callsEngine   = regexp.MustCompile(`(?m)^//go:generate terraform `)
+	generateLines = regexp.MustCompile(`(?m)^(//go:generate .*|package \w+)`)
+)
+
+// findPipeline returns nil for a provider that has none.
+func findPipeline(root string) (found *pipeline, err error) {
+	err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil, name == ".":
+			return nil
+		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || slices.Contains([]string{"vendor", "testdata", "node_modules"}, entry.Name())):
+			return fs.SkipDir
+		case !entry.Type().IsRegular() || !strings.HasSuffix(name, ".go") || entry.Name()[0] == '_':
+			return nil
+		}
+		file := filepath.Join(root, name)
+		content, err := os.ReadFile(file)
+		if err == nil && strings.Contains(string(content), "tfplugindocs") && mentionsTool.MatchString(plain(string(content))) {
+			found = &pipeline{file, plain(string(content))}
+			return fs.SkipAll
+		}
+		return err
+	})
+	return found, err
+}
+
+// runPipeline returns the pages that the pipeline makes, and puts back those that were there.
+func (j Job) runPipeline(ctx context.Context, p *pipeline, scratch string, old pages) (pages, error) {
+	root, dir, file := j.Project.Root, filepath.Dir(p.file), filepath.Base(p.file)
+	rel, _ := filepath.Rel(root, p.file)
+	report.Notef(j.Reporter, "running the provider's own go:generate lines in %s", filepath.ToSlash(rel))
+	defer report.Busy(j.Reporter, "generating the pages")()
+
+	if j.Engine.Kind == engine.Tofu {
+		schemaFile, err := j.writeSchema(scratch, nil)
+		if err != nil {
+			return nil, err
+		}
+		// go generate runs a file's lines in its folder, so the copy has to be there.
+		file = "tfdev_generate.go"
+		if err := os.WriteFile(filepath.Join(dir, file), []byte(p.withoutTerraform(j.Engine.Path, schemaFile)), 0o600); err != nil {
+			return nil, err
+		}
+		defer func() { _ = os.Remove(filepath.Join(dir, file)) }()
+	}
+
+	backup, err := private.Dir(root, backupFolder)
+	if err != nil {
+		return nil, err
+	}
+	if err := writePages(backup, nil, old); err != nil {
+		return nil, err
+	}
+	path := project.Env{"PATH": filepath.Dir(j.Engine.Path) + string(os.PathListSeparator) + os.Getenv("PATH")}
+	output, runErr := run(ctx, j.Reporter, dir, path, "go", "generate", file)
+	fresh, err := readPages(root)
+	if err == nil {
+		err = writePages(root, fresh, old)
+	}
+	if err == nil {
+		err = os.RemoveAll(backup)
+	}
+	if runErr != nil {
+		runErr = failure(ctx, "go generate failed in "+filepath.ToSlash(rel), output, runErr, "Correct that step. No page was changed.")
+	}
+	return fresh, errors.Join(runErr, err)
+}
+
+// withoutTerraform is the pipeline for OpenTofu. Given no schema, tfplugindocs would download Terraform.
+func (p *pipeline) withoutTerraform(enginePath, schemaFile string) string {
+	// go generate expands variables, and so does a regexp's replacement.
+	word := func(text string) string { return strconv.Quote(strings.ReplaceAll(text, "$", "$${DOLLAR}")) }
+	text := "//go:build ignore\n\n" + strings.Join(generateLines.FindAllString(p.text, -1), "\n") + "\n"
+	text = callsBareTool.ReplaceAllString(text, "${1} generate${2}")
+	text = callsTool.ReplaceAllString(text, "${1} --providers-schema "+word(schemaFile))
+	return callsEngine.ReplaceAllString(text, "//go:generate "+word(enginePath)+" ")
+}
+
+const backupFolder = "docs-backup"
+
+// recoverPages puts back what a pipeline had cleared when tfdev was killed.
+func recoverPages(root string) error {
+	backup := filepath.Join(root, ".tfdev", backupFolder)
+	saved, err := readPages(backup)
+	if err != nil || len(saved) == 0 {
+		return err
+	}
+	there, err := readPages(root)
+	if err != nil {
+		return err
+	}
+	wanted := maps.Clone(there)
+	for file, content := range saved {
+		if now, ok := there[file]; !ok || isSigned(now) {
+			wanted[file] = content
+		}
+	}
+	if err := writePages(root, there, wanted); err != nil {
+		return err
+	}
+	return os.RemoveAll(backup)
+}
