@@ -58,6 +58,12 @@ var commands = map[string]func(ts *testscript.TestScript, neg bool, args []strin
 			ts.Fatalf("%s has mode %o, want %s", args[0], info.Mode().Perm(), args[1])
 		}
 	},
+	// idle DIR asserts that no process works in a folder. It can tell only where there is a /proc.
+	"idle": func(ts *testscript.TestScript, _ bool, args []string) {
+		if pids := ProcessesIn(ts.MkAbs(args[0])); len(pids) > 0 {
+			ts.Fatalf("processes %v still run in %s", pids, args[0])
+		}
+	},
 	// need PROGRAM skips the story without an optional program, or fails it in CI.
 	"need": func(ts *testscript.TestScript, _ bool, args []string) { Need(test(ts), args[0]) },
 	// other-provider DIR puts hashicorp/local in a filesystem mirror, for both engines.

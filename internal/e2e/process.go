@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -85,6 +86,18 @@ func (p *Process) Wait() (output string, code int) {
 		return p.ended
 	})
 	return output, code
+}
+
+// ProcessesIn lists the processes whose current folder is dir.
+func ProcessesIn(dir string) (pids []int) {
+	links, _ := filepath.Glob("/proc/[0-9]*/cwd")
+	for _, link := range links {
+		if target, _ := os.Readlink(link); target == dir {
+			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(link)))
+			pids = append(pids, pid)
+		}
+	}
+	return pids
 }
 
 // CyclePattern matches the JSON line that ends a cycle.

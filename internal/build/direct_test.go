@@ -1,0 +1,130 @@
+package build
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tfdev/tfdev/internal/plugin"
+	"github.com/tfdev/tfdev/internal/project"
+	"github.com/tfdev/tfdev/internal/report"
+)
+
+// knobs are the parts of a three-package program that edits change.
+type knobs struct {
+	constant, body, padding, text  int
+	field, imported, extra, tagged bool
+}
+
+// files returns the program. An empty file is absent.
+func (k knobs) files() map[string]string {
+	pick := func(on bool, text string) string { return map[bool]string{true: text}[on] }
+	return map[string]string{
+		"go.mod":  "module example.com/p\n\ngo 1.24\n",
+		"main.go": "package main\nimport (\"example.com/p/data\"; \"example.com/p/mid\")\nfunc main() { println(mid.F(), data.Text, mid.V.Last) }\n",
+		"mid/mid.go": "package mid\nimport \"example.com/p/low\"\n" + pick(k.imported, "import _ \"unicode/utf8\"\n") + strings.Repeat("\n", k.padding) +
+			"var V = low.T{Last: 7}\nvar n int\nfunc F() int { return low.C + low.G[int]() + n }\n",
+		"mid/extra.go":  pick(k.extra, "package mid\nfunc init() { n += 100 }\n"),
+		"mid/tagged.go": pick(k.tagged, "//go:build ignore\n") + "\npackage mid\nfunc init() { n += 1000 }\n",
+		"low/low.go":    fmt.Sprintf("package low\nconst C = %d\ntype T struct { %s Last int }\nfunc G[N ~int]() N { return %d }\n", k.constant, pick(k.field, "First string;"), k.body),
+		"data/data.go":  "package data\nimport _ \"embed\"\n//go:embed text\nvar Text string\n",
+		"data/text":     fmt.Sprint("text", k.text),
+	}
+}
+
+type routes struct{ viaGo int }
+
+func (r *routes) Hide(...string) {}
+
+func (r *routes) Report(event report.Event) {
+	if trace, ok := event.(report.Trace); ok && strings.HasPrefix(trace.Text, "go list") {
+		r.viaGo++
+	}
+}
+
+// Over random edits, some of which do not compile, the shortcut gives the very bytes that go does.
+func TestDirectEqualsGo(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it links some sixty programs")
+	}
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	root := filepath.Join(t.TempDir(), "my prövider")
+	written := map[string]string{}
+	write := func(files map[string]string) (saved []string) {
+		for name, content := range files {
+			if path := filepath.Join(root, name); written[name] != content {
+				saved, written[name] = append(saved, path), content
+				check(errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)))
+				if content == "" {
+					check(os.Remove(path))
+				}
+			}
+		}
+		return saved
+	}
+	var k knobs
+	write(k.files())
+	target := Target{Source: project.Source{Root: root, Module: "example.com/p", Main: "."}, Name: "p", Platform: plugin.Host, Env: project.Environ()}
+	var taken routes
+	builder, err := New(target, &taken)
+	check(err)
+	defer builder.Close()
+	builder.Repeated = true
+
+	const steps = 30
+	random := rand.New(rand.NewPCG(1, 2))
+	for step := range steps {
+		switch random.IntN(12) {
+		case 0, 1:
+			k.constant++
+		case 2, 3:
+			k.body++
+		case 4, 5:
+			k.padding = random.IntN(3)
+		case 6, 7:
+			k.field = !k.field
+		case 8:
+			k.imported = !k.imported
+		case 9:
+			k.extra = !k.extra
+		case 10:
+			k.tagged = !k.tagged
+		case 11:
+			k.text++
+		}
+		if random.IntN(5) == 0 {
+			// low compiles, and breaks its importer.
+			broken := k.files()
+			broken["low/low.go"] = strings.Replace(broken["low/low.go"], "const C", "const Gone", 1)
+			_, err := builder.Build(t.Context(), write(broken), func() { t.Error("the compile was said to have passed") })
+			if problems := report.ProblemsOf(err); len(problems) != 1 || problems[0].File != filepath.Join(root, "mid", "mid.go") {
+				t.Fatalf("step %d: got %v, want an error in mid.go", step, err)
+			}
+		}
+		got, err := builder.Build(t.Context(), write(k.files()), nil)
+		check(err)
+		plain := filepath.Join(t.TempDir(), "plain")
+		check(target.Compile(t.Context(), report.Discard, plain, target.flags()...))
+		id, err := plugin.ID(plain)
+		check(err)
+		sum := k.constant + k.body + map[bool]int{true: 100}[k.extra] + map[bool]int{false: 1000}[k.tagged]
+		out, err := exec.Command(got.Path).CombinedOutput()
+		check(err)
+		if want := fmt.Sprintf("%d text%d 7\n", sum, k.text); string(out) != want || got.ID != id {
+			t.Fatalf("step %d, %+v: build %s prints %q; want %s and %q", step, k, got.ID, out, id, want)
+		}
+	}
+	if taken.viaGo == 1 || taken.viaGo > steps*2/3 {
+		t.Errorf("%d builds went through go; want both routes tried", taken.viaGo)
+	}
+}
