@@ -101,10 +101,11 @@ func joined(name string) string {
 	return strings.Join(words(name), "")
 }
 
+// snakeName turns my-cloud into my_cloud.
+func snakeName(name string) string { return strings.ReplaceAll(name, "-", "_") }
+
 // envName turns my-cloud into MY_CLOUD.
-func envName(name string) string {
-	return strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
-}
+func envName(name string) string { return strings.ToUpper(snakeName(name)) }
 
 // Words that code and prose use in their own right, whatever the provider is called.
 var everydayWords = strings.Fields(`acc account action address api app array attribute auth base block body bool build cache call

@@ -17,9 +17,18 @@ func (r *renamer) renameProviderIdents() {
 	for typeName := range r.types {
 		followers = append(followers, joined(r.short(typeName)))
 	}
+	distinctive := r.hasDistinctiveName()
 	r.renameIdents(r.code, r.name, r.newName, func(ident string, start, end int) bool {
-		return !isEveryday(r.name) || hasWordAt(ident, "provider", end) ||
+		return distinctive || hasWordAt(ident, "provider", end) ||
 			!isFixedWord(ident, start, end) && slices.ContainsFunc(followers, func(word string) bool { return hasWordAt(ident, word, end) })
+	})
+}
+
+// hasDistinctiveName reports whether the word, in a Go name or a file's, can only mean the provider.
+// In a provider post with a type post_post, PostResource is named after the type.
+func (p *provider) hasDistinctiveName() bool {
+	return !isEveryday(p.name) && !slices.ContainsFunc(p.components, func(c component) bool {
+		return c.name != p.name && strings.Contains("_"+p.short(c.name)+"_", "_"+snakeName(p.name)+"_")
 	})
 }
 

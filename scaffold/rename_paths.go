@@ -110,10 +110,14 @@ func (r *renamer) newFileName(name string) string {
 				return base
 			}
 			if path.Ext(name) == ".go" {
-				newPart = strings.ReplaceAll(newPart, "-", "_")
+				newPart = snakeName(newPart)
 			}
 			return old[:at] + newPart + old[at+len(oldPart):] + extension
 		}
+	}
+	// The provider's name by itself, as in resource_acme.go.
+	if at := strings.Index("_"+old+"_", "_"+snakeName(r.name)+"_"); at >= 0 && extension == ".go" && r.hasDistinctiveName() {
+		return old[:at] + snakeName(r.newName) + old[at+len(r.name):] + extension
 	}
 	return base
 }

@@ -111,6 +111,22 @@ func TestRenameThereAndBackGivesTheSameTree(t *testing.T) {
 	}
 }
 
+func TestRenameProviderMovesFilesNamedAfterIt(t *testing.T) {
+	const note = "package provider\n\n// Part of the Terraform provider %s.\n"
+	root := files{"internal/provider/retry_blog.go": fmt.Sprintf(note, "blog")}.write(t, newProvider(t, NewOptions{Name: "blog"}))
+	applier(t)(RenameProvider(t.Context(), root, "my-shop"))
+	readFiles(t, root).want(t, "internal/provider/retry_my_shop.go", fmt.Sprintf(note, "my-shop"))
+}
+
+func TestRenameProviderLeavesATypeOfItsOwnName(t *testing.T) {
+	root := newProvider(t, NewOptions{Name: "blog"})
+	applier(t)(Add(root, AddOptions{Kind: Resource, Name: "post"}))
+	original := readFiles(t, root)
+	applier(t)(RenameProvider(t.Context(), root, "post"))
+	applier(t)(RenameProvider(t.Context(), root, "blog"))
+	wantFiles(t, readFiles(t, root), original)
+}
+
 func TestRenameResourceLeavesSimilarNames(t *testing.T) {
 	before, _ := fixture(t, "sdk")
 	root := before.write(t, t.TempDir())

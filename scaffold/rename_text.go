@@ -199,7 +199,7 @@ var (
 // isNameInProse reports whether lower-cased text speaks of "the NAME provider".
 func (r *renamer) isNameInProse(lower string, start, end int) bool {
 	before, after := lineAround(lower, start, end)
-	if beforeSubtitle.MatchString(before) {
+	if beforeSubtitle.MatchString(before) || !isEveryday(r.name) && strings.HasSuffix(before, "terraform provider ") {
 		return true
 	}
 	rest, ok := strings.CutPrefix(strings.TrimPrefix(after, "`"), " provider")
