@@ -19,6 +19,8 @@ type script struct {
 
 var (
 	hereDocument = regexp.MustCompile(`^cat >(\S+) << 'EOF'`)
+	// A package's list of embeds has no line break after its last brace.
+	hereEnd = regexp.MustCompile(`\n}?EOF\n`)
 	// A word is bare, quoted as in Go, or a variable quoted as in a shell.
 	word = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\w+='[^']*'|\S+`)
 )
@@ -29,7 +31,8 @@ func parseScript(text string) script {
 		var line string
 		line, text, _ = strings.Cut(text, "\n")
 		if match := hereDocument.FindStringSubmatch(line); match != nil {
-			s.files[match[1]], text, _ = strings.Cut(text, "\nEOF\n")
+			parts := append(hereEnd.Split(text, 2), "")
+			s.files[match[1]], text = parts[0], parts[1]
 			continue
 		}
 		if !strings.Contains(line, " -o $WORK/") {

@@ -28,7 +28,7 @@ func home(t *testing.T, files map[string]string) {
 func TestOverridesKeepTheUsersConfiguration(t *testing.T) {
 	home(t, map[string]string{
 		".terraformrc":                       "\ufeffplugin_cache_dir = \"/cache\"\r\nprovider_installation {\r\n  dev_overrides {\r\n    \"acme/other\" = \"/other\"\r\n    \"ACME/files\" = \"/stale\"\r\n  }\r\n  direct {}\r\n}\r\n",
-		".terraform.d/credentials.tfrc.json": `{"credentials": {"app.example.com": {"token": "a\/b"}}}`,
+		".terraform.d/credentials.tfrc.json": `{"credentials": {"app.example.com": {"token": "a\u002fb"}}}`,
 	})
 	user, err := ReadCLIConfig(Terraform, nil)
 	if err != nil {
