@@ -65,6 +65,9 @@ func newRoot(a *app) *cobra.Command {
 		newTestCmd(a),
 		newDocsCmd(a),
 	)
+	group("Ship",
+		newReleaseCmd(a),
+	)
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		completion.Example = "  tfdev completion zsh > \"${fpath[1]}/_tfdev\""

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tfdev/tfdev/internal/git"
 )
 
 // NewFrom plans a copy of any provider, renamed as opts say and without its
@@ -23,7 +25,7 @@ func NewFrom(ctx context.Context, template string, opts NewOptions) (*Plan, erro
 			return nil, err
 		}
 		defer func() { _ = os.RemoveAll(dir) }()
-		if _, err := git(ctx, "", "clone", "--quiet", "--depth=1", "--", template, dir); err != nil {
+		if _, err := git.Repo("").Run(ctx, "clone", "--quiet", "--depth=1", "--", template, dir); err != nil {
 			return nil, cmp.Or(ctx.Err(), refuse("check the address and your access to it", "cannot clone the template: %v", err))
 		}
 	} else if !exists(template) {
@@ -76,7 +78,7 @@ func isGitURL(template string) bool {
 func (p *provider) dropIgnored(ctx context.Context) {
 	var ignored []string
 	if exists(filepath.Join(p.root, ".git")) {
-		out, _ := git(ctx, p.root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
+		out, _ := git.Repo(p.root).Run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
 		ignored = strings.Split(out, "\x00")
 		slices.Sort(ignored)
 	}

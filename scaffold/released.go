@@ -3,38 +3,18 @@ package scaffold
 import (
 	"context"
 	"fmt"
-	"os"
-	"os/exec"
 	"slices"
-	"strings"
 
-	"golang.org/x/mod/semver"
+	"github.com/tfdev/tfdev/internal/git"
 )
-
-// git runs git in dir, and never asks for a password.
-func git(ctx context.Context, dir string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir = dir
-	cmd.Env = append(os.Environ(), "GIT_TERMINAL_PROMPT=0")
-	var stderr strings.Builder
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil && stderr.Len() > 0 {
-		err = fmt.Errorf("%s (%w)", strings.TrimSpace(stderr.String()), err)
-	}
-	return string(out), err
-}
 
 // releaseTags lists the version tags that hold this module, newest first.
 // Without git or a repository there are none.
 func releaseTags(ctx context.Context, root string) []string {
-	out, _ := git(ctx, root, "tag", "--list", "v*")
-	tags := slices.DeleteFunc(strings.Fields(out), func(tag string) bool { return !semver.IsValid(tag) })
-	semver.Sort(tags)
-	slices.Reverse(tags)
+	tags := git.Repo(root).Versions(ctx)
 	if len(tags) > 0 {
 		// The tags may be those of a repository that the provider merely sits in.
-		if _, err := git(ctx, root, "cat-file", "-e", "refs/tags/"+tags[0]+":./go.mod"); err != nil {
+		if _, err := git.Repo(root).Run(ctx, "cat-file", "-e", "refs/tags/"+tags[0]+":./go.mod"); err != nil {
 			return nil
 		}
 	}
@@ -50,7 +30,7 @@ func releasedIn(ctx context.Context, root string, renamed []component) string {
 	}
 	tags := releaseTags(ctx, root)
 	for _, tag := range tags[:min(len(tags), recent)] {
-		if _, err := git(ctx, root, slices.Concat(args, []string{"refs/tags/" + tag, "--", "*.go", ":!*_test.go"})...); err == nil {
+		if _, err := git.Repo(root).Run(ctx, slices.Concat(args, []string{"refs/tags/" + tag, "--", "*.go", ":!*_test.go"})...); err == nil {
 			return tag
 		}
 	}

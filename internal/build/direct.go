@@ -123,13 +123,6 @@ func plainCommand(command []string, p *goPackage) []string {
 	return command[:end]
 }
 
-func (u *unit) files() (paths []string) {
-	for _, name := range u.GoFiles {
-		paths = append(paths, filepath.Join(u.Dir, name))
-	}
-	return paths
-}
-
 func argument(command []string, flag string) string {
 	if i := slices.Index(command, flag); i >= 0 && i+1 < len(command) {
 		return command[i+1]

@@ -1,71 +1,13 @@
 package build
 
 import (
-	"bytes"
-	"context"
-	"encoding/json"
-	"errors"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/tfdev/tfdev/internal/report"
 )
-
-// A goPackage is go list's account of one package.
-type goPackage struct {
-	ImportPath, Dir, Name           string
-	Export, BuildID                 string
-	Standard                        bool
-	GoFiles, Imports, EmbedPatterns []string
-	DefaultGODEBUG                  string
-	Module                          *goModule
-	Error                           *struct{ Pos, Err string }
-}
-
-type goModule struct {
-	Path, Version, Dir, GoMod string
-	Replace                   *goModule
-}
-
-const listFields = "ImportPath,Dir,Name,Export,BuildID,Standard,GoFiles,Imports,EmbedPatterns,DefaultGODEBUG,Module,Error"
-
-// editable reports whether a package is read from where people work, not from the module cache.
-func (p *goPackage) editable() bool {
-	m := p.Module
-	return !p.Standard && p.Dir != "" && (m == nil || m.Version == "" || m.Dir == "" || m.Replace != nil && m.Replace.Version == "")
-}
-
-// list compiles the program without linking it, and returns its packages, dependencies first.
-// A package that does not compile gives an error beside the list.
-func (t Target) list(ctx context.Context, r report.Reporter, flags []string) ([]*goPackage, error) {
-	out, _, err := t.goCommand(ctx, r, "list", append(flags, "-e", "-deps", "-export", "-json="+listFields)...)
-	if err != nil {
-		return nil, err
-	}
-	var packages []*goPackage
-	var failures strings.Builder
-	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
-		p := new(goPackage)
-		if err := decoder.Decode(p); err != nil {
-			return nil, err
-		}
-		packages = append(packages, p)
-		if p.Error != nil {
-			failures.WriteString(strings.TrimPrefix(p.Error.Pos+": "+p.Error.Err+"\n", ": "))
-		}
-	}
-	if failures.Len() > 0 {
-		return packages, Problems(t.Root, failures.String(), errors.New("go list failed"))
-	}
-	if len(packages) == 0 || packages[len(packages)-1].Name != "main" {
-		return packages, &report.Problem{What: t.Main + " is not a main package", Fix: "Set main: in tfdev.yaml to the folder that has func main."}
-	}
-	return packages, nil
-}
 
 // Inputs is what a build reads that a person may edit.
 type Inputs struct {

@@ -13,6 +13,17 @@ import (
 // The registry cuts a page off here.
 const maxPageSize = 500_000
 
+// Faults judges the pages under a provider's root by the registries' rules.
+// Only what keeps a version out of them is an error.
+func Faults(root, provider string) (report.Problems, error) {
+	found, err := readPages(root)
+	faults := found.faults(root, provider)
+	for _, fault := range faults {
+		fault.Warning = fault.File != ""
+	}
+	return faults, err
+}
+
 // faults judges pages by the registries' rules.
 func (p pages) faults(root, provider string) (faults report.Problems) {
 	if p.hasLayout(modern) && p.hasLayout(legacy) {
@@ -48,10 +59,10 @@ func (p pages) faults(root, provider string) (faults report.Problems) {
 		}
 	}
 	if !hasIndex {
-		faults = append(faults, &report.Problem{What: "there is no index page", Fix: "Write docs/index.md, or website/docs/index.html.markdown in the older layout."})
+		faults = append(faults, &report.Problem{What: "there is no index page", Fix: "Run `tfdev docs`, or write docs/index.md, or website/docs/index.html.markdown in the older layout."})
 	}
 	if !hasType {
-		faults = append(faults, &report.Problem{What: "there is no page for a resource, a data source or a function", Fix: "The registry needs at least one."})
+		faults = append(faults, &report.Problem{What: "there is no page for a resource, a data source or a function", Fix: "The registry needs at least one; `tfdev docs` writes them."})
 	}
 	return faults
 }

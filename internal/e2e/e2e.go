@@ -2,8 +2,8 @@
 //
 // A package's stories are testdata/script/*.txtar, each run on both engines,
 // and testdata/once/*.txtar, run on one. A story has its own HOME, and these
-// variables: $ENGINE (terraform or tofu), $OTHER_ENGINE, $ENGINE_HOST and
-// $PLATFORM (OS_ARCH). Its commands are listed in commands.go and process.go.
+// variables: $ENGINE (terraform or tofu), $OTHER_ENGINE, $ENGINE_HOST,
+// $PLATFORM (OS_ARCH) and $CR. Its commands are listed in commands.go and process.go.
 package e2e
 
 import (
@@ -152,7 +152,7 @@ func Run(t *testing.T, opts Options) {
 			testscript.Run(t, testscript.Params{
 				Files: files, Cmds: all, UpdateScripts: *update, RequireExplicitExec: true,
 				Setup: func(env *testscript.Env) error {
-					env.Vars = append(env.Vars, Env(t, env.WorkDir, set.engine)...)
+					env.Vars = append(append(env.Vars, Env(t, env.WorkDir, set.engine)...), "CR=\r")
 					env.Values[processesKey{}], env.Values[testKey{}] = map[string]*Process{}, env.T()
 					if opts.Setup != nil {
 						return opts.Setup(env)

@@ -119,8 +119,7 @@ var processCommands = map[string]func(ts *testscript.TestScript, neg bool, args 
 		}
 		cmd := exec.Command(args[0], args[1:]...)
 		cmd.Dir = ts.MkAbs(".")
-		ts.Check(ts.Exec("env"))
-		cmd.Env = strings.Split(strings.TrimSpace(ts.ReadFile("stdout")), "\n")
+		cmd.Env = environment(ts)
 		p, err := Start(cmd, terminal)
 		ts.Check(err)
 		ts.Value(processesKey{}).(map[string]*Process)[name] = p
@@ -172,4 +171,11 @@ func withProcess(do func(ts *testscript.TestScript, p *Process, args []string)) 
 		name, args := named(args)
 		do(ts, ts.Value(processesKey{}).(map[string]*Process)[name], args)
 	}
+}
+
+// environment returns the story's variables, which testscript gives out only by name.
+func environment(ts *testscript.TestScript) []string {
+	path := ts.MkAbs(filepath.Join(ts.Getenv("HOME"), "environment"))
+	ts.Check(ts.Exec("sh", "-c", `env -0 >"$0"`, path))
+	return strings.Split(strings.TrimSuffix(ts.ReadFile(path), "\x00"), "\x00")
 }

@@ -3,9 +3,9 @@ package project
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -15,6 +15,7 @@ import (
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 	"golang.org/x/mod/module"
 
+	"github.com/tfdev/tfdev/internal/git"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/tfconf"
 )
@@ -48,7 +49,7 @@ func (p *Project) identify() error {
 	for _, source := range []func() clue{
 		func() clue { return clueOf(set) },
 		func() clue { return clueOf(p.Served) },
-		func() clue { return repositoryClue(Remote(p.Root)) },
+		func() clue { return repositoryClue(git.Repo(p.Root).Remote(context.Background())) },
 		p.exampleClue,
 		p.typeNameClue,
 		p.moduleClue,
@@ -80,12 +81,6 @@ func parseAddress(text string) (tfaddr.Provider, error) {
 		return tfaddr.Provider{}, err
 	}
 	return address, nil
-}
-
-// Remote returns the URL of the git remote of dir's repository, or nothing.
-func Remote(dir string) string {
-	out, _ := exec.Command("git", "-C", dir, "ls-remote", "--get-url").Output() // This form reads only the configuration.
-	return strings.TrimSpace(string(out))
 }
 
 var repository = regexp.MustCompile(`(?i)(?:^|[.:]\w+(?:/.*)?[:/]([\w-]+)/|/)terraform-provider-([a-z0-9-]+)(?:\.git)?/?$`)

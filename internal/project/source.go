@@ -70,6 +70,15 @@ func findSource(dir string, s Settings) (Source, error) {
 	}
 }
 
+// SourceIn finds the provider in another copy of its tree, where the main package may have been elsewhere.
+func (p *Project) SourceIn(root string) (Source, error) {
+	settings := p.Settings
+	if settings.Main = p.Main; len(mainPackage(filepath.Join(root, p.Main), settings.Build.Tags)) == 0 {
+		settings.Main = ""
+	}
+	return findSource(root, settings)
+}
+
 // modulesAt returns the module in dir, then the others that a go.work there uses.
 func modulesAt(dir string) (roots []string) {
 	if exists(filepath.Join(dir, "go.mod")) {

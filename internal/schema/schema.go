@@ -2,6 +2,7 @@
 package schema
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -32,8 +33,7 @@ func Load(ctx context.Context, e *engine.Engine, name, binary string, env projec
 	}
 	defer os.RemoveAll(dir)
 	address := project.LocalAddress(name)
-	config := fmt.Sprintf(`{"terraform": {"required_providers": {"this": {"source": %q}}}}`, address)
-	if err := os.WriteFile(filepath.Join(dir, "main.tf.json"), []byte(config), 0o600); err != nil {
+	if err := Require(dir, address, ""); err != nil {
 		return nil, err
 	}
 	served := filepath.Join(dir, "bin", e.Platform.Exe(plugin.Prefix+name))
@@ -44,6 +44,17 @@ func Load(ctx context.Context, e *engine.Engine, name, binary string, env projec
 	if err := runner.Serve(served, []tfaddr.Provider{address}); err != nil {
 		return nil, err
 	}
+	return Read(ctx, runner, address)
+}
+
+// Require makes dir a workspace that only asks for a provider. version may be empty.
+func Require(dir string, address tfaddr.Provider, version string) error {
+	config := fmt.Sprintf(`{"terraform": {"required_providers": {"this": {"source": %q, "version": %q}}}}`, address, cmp.Or(version, ">= 0"))
+	return os.WriteFile(filepath.Join(dir, "main.tf.json"), []byte(config), 0o600)
+}
+
+// Read asks for the schema of a provider that the runner's folder requires.
+func Read(ctx context.Context, runner *engine.Runner, address tfaddr.Provider) (*Schema, error) {
 	out, err := runner.Output(ctx, "providers", "schema", "-json", "-no-color")
 	if err != nil {
 		return nil, err

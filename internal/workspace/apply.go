@@ -81,6 +81,10 @@ func (s *Session) Apply(ctx context.Context, b build.Build) (Result, error) {
 		return Result{}, err
 	}
 	outcome.Diagnostics = append(plan.Diagnostics, outcome.Diagnostics...)
+	if op.PlanFile != "" {
+		// The apply of a saved plan does not repeat a pure import or move.
+		outcome.Planned = plan.Planned
+	}
 	result := Result{Changes: s.changesMade(ctx, before, outcome, op)}
 	if outcome.Err != nil {
 		return result, s.failure(ctx, b, outcome)

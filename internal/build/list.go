@@ -1,0 +1,103 @@
+package build
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"github.com/tfdev/tfdev/internal/plugin"
+	"github.com/tfdev/tfdev/internal/report"
+)
+
+// A goPackage is go list's account of one package.
+type goPackage struct {
+	ImportPath, Dir, Name           string
+	Export, BuildID                 string
+	Standard                        bool
+	GoFiles, Imports, EmbedPatterns []string
+	DefaultGODEBUG                  string
+	Module                          *goModule
+	Error                           *struct{ Pos, Err string }
+}
+
+type goModule struct {
+	Path, Version, Dir, GoMod string
+	Replace                   *goModule
+}
+
+const listFields = "ImportPath,Dir,Name,Export,BuildID,Standard,GoFiles,Imports,EmbedPatterns,DefaultGODEBUG,Module,Error"
+
+// editable reports whether a package is read from where people work, not from the module cache.
+func (p *goPackage) editable() bool {
+	m := p.Module
+	return !p.Standard && p.Dir != "" && (m == nil || m.Version == "" || m.Dir == "" || m.Replace != nil && m.Replace.Version == "")
+}
+
+func (p *goPackage) files() (paths []string) {
+	for _, name := range p.GoFiles {
+		paths = append(paths, filepath.Join(p.Dir, name))
+	}
+	return paths
+}
+
+// list compiles the program without linking it, and returns its packages, dependencies first.
+// A package that does not compile gives an error beside the list.
+func (t Target) list(ctx context.Context, r report.Reporter, flags []string) ([]*goPackage, error) {
+	out, _, err := t.goCommand(ctx, r, "list", append(flags, "-e", "-deps", "-export", "-json="+listFields)...)
+	if err != nil {
+		return nil, err
+	}
+	var packages []*goPackage
+	var failures strings.Builder
+	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
+		p := new(goPackage)
+		if err := decoder.Decode(p); err != nil {
+			return nil, err
+		}
+		packages = append(packages, p)
+		if p.Error != nil {
+			failures.WriteString(strings.TrimPrefix(p.Error.Pos+": "+p.Error.Err+"\n", ": "))
+		}
+	}
+	if failures.Len() > 0 {
+		return packages, Problems(t.Root, failures.String(), errors.New("go list failed"))
+	}
+	if len(packages) == 0 || packages[len(packages)-1].Name != "main" {
+		return packages, &report.Problem{What: t.Main + " is not a main package", Fix: "Set main: in tfdev.yaml to the folder that has func main."}
+	}
+	return packages, nil
+}
+
+// A Package is one package of the program.
+type Package struct {
+	// Path is the import path, or main, as the linker names it.
+	Path  string
+	Files []string
+}
+
+// Packages lists the program's packages without compiling them.
+func (t Target) Packages(ctx context.Context, r report.Reporter) (packages []Package, err error) {
+	out, _, err := t.goCommand(ctx, r, "list", "-buildvcs=false", "-deps", "-json=ImportPath,Dir,Name,GoFiles")
+	for decoder := json.NewDecoder(bytes.NewReader(out)); err == nil && decoder.More(); {
+		var p goPackage
+		if err = decoder.Decode(&p); p.Name == "main" {
+			p.ImportPath = "main"
+		}
+		packages = append(packages, Package{p.ImportPath, p.files()})
+	}
+	return packages, err
+}
+
+// Platforms lists the platforms that go can build for.
+func (t Target) Platforms(ctx context.Context, r report.Reporter) (platforms []plugin.Platform, err error) {
+	out, _, err := t.run(ctx, r, t.Root, t.Env, []string{"go", "tool", "dist", "list"})
+	for text := range strings.FieldsSeq(string(out)) {
+		if platform, err := plugin.ParsePlatform(text); err == nil {
+			platforms = append(platforms, platform)
+		}
+	}
+	return platforms, err
+}

@@ -1,0 +1,18 @@
+package build
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tfdev/tfdev/internal/project"
+	"github.com/tfdev/tfdev/internal/report"
+)
+
+// Static makes a build to hand to others: stripped, with no need of a C library, and the same bytes
+// from the same source on any machine. flags are further ones for go build.
+func (t Target) Static(ctx context.Context, r report.Reporter, out, ldflags string, flags ...string) error {
+	t.Cgo = false
+	// The oldest processors of each kind, whatever this machine's go is set to. The registries' arm is version 6.
+	t.Env = t.Env.With(project.Env{"GOAMD64": "v1", "GOARM": "6", "GOARM64": "v8.0", "GO386": "sse2"})
+	return t.Compile(ctx, r, out, slices.Concat([]string{"-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid= " + ldflags}, flags)...)
+}

@@ -1,0 +1,127 @@
+// Package release takes a tag to a signed release that is proven to install.
+package release
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/tfdev/tfdev/internal/engine"
+	"github.com/tfdev/tfdev/internal/plugin"
+	"github.com/tfdev/tfdev/internal/private"
+	"github.com/tfdev/tfdev/internal/project"
+	"github.com/tfdev/tfdev/internal/report"
+)
+
+// Options are the flags of tfdev release. Paths are absolute.
+type Options struct {
+	DryRun, Draft, Snapshot, BuildOnly, AllowBreaking bool
+	Prebuilt, NotesFile                               string
+}
+
+// publishes reports whether the run writes to GitHub.
+func (o Options) publishes() bool { return !o.DryRun && !o.Snapshot && !o.BuildOnly }
+
+// A job is one release. Preflight fills in all but the files.
+type job struct {
+	Options
+	project *project.Project
+	r       report.Reporter
+	secrets secrets
+
+	names
+	tag, commit string
+	// previous is the tag of the release before this one, if there is one.
+	previous   string
+	date       time.Time
+	repository string
+	notes      string
+	key        *signer
+	recipe     recipe
+	prebuilt   map[plugin.Platform]string
+	hub        *hub
+	first      bool
+
+	engine *engine.Engine
+	// work holds the binaries; stage holds the release's files until they are proven.
+	work, stage string
+	protocol    int
+	result      Released
+}
+
+// Run releases the project's provider.
+func Run(ctx context.Context, p *project.Project, opts Options, r report.Reporter) (err error) {
+	j := &job{Options: opts, project: p, r: r, secrets: takeSecrets(r), names: names{Name: p.Name}}
+	if err := j.preflight(ctx); err != nil {
+		return err
+	}
+	scratch, err := private.NewScratch(p.Root)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, scratch.Close()) }()
+	j.work, j.stage = scratch.Dir, filepath.Join(scratch.Dir, "stage")
+	if err := os.Mkdir(j.stage, 0o700); err != nil {
+		return err
+	}
+	steps := []func(context.Context) error{j.findEngine, j.tryHere, j.compare, j.buildAll, j.sumAndSign, j.verify, j.prove, j.fillDist, j.publish}
+	if j.BuildOnly {
+		steps = []func(context.Context) error{j.buildAll, j.fillDist}
+	}
+	for _, step := range steps {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return j.announce()
+}
+
+func (j *job) findEngine(ctx context.Context) (err error) {
+	j.engine, err = engine.Find(ctx, j.project.Settings, "", j.r)
+	return err
+}
+
+func (j *job) done(step Step, format string, args ...any) {
+	j.r.Report(stepDone{step, fmt.Sprintf(format, args...)})
+}
+
+func (j *job) dist() string { return filepath.Join(j.project.Root, "dist") }
+
+// fillDist replaces the release files in dist/, and leaves whatever else is there.
+func (j *job) fillDist(context.Context) error {
+	if err := os.MkdirAll(j.dist(), 0o755); err != nil {
+		return err
+	}
+	old, err := os.ReadDir(j.dist())
+	for _, entry := range old {
+		// Runs of --build-only for one version add up.
+		if _, ours := j.platformOf(entry.Name()); isReleaseFile(entry.Name()) && entry.Type().IsRegular() && (!j.BuildOnly || !ours) {
+			err = errors.Join(err, os.Remove(filepath.Join(j.dist(), entry.Name())))
+		}
+	}
+	staged, readErr := os.ReadDir(j.stage)
+	for _, entry := range staged {
+		path := filepath.Join(j.dist(), entry.Name())
+		j.result.Files = append(j.result.Files, path)
+		err = errors.Join(err, os.Rename(filepath.Join(j.stage, entry.Name()), path))
+	}
+	return errors.Join(err, readErr)
+}
+
+func sumOf(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	_, err = file.WriteTo(hash)
+	return fmt.Sprintf("%x", hash.Sum(nil)), err
+}
