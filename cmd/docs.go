@@ -7,7 +7,6 @@ import (
 
 	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/docs"
-	"github.com/tfdev/tfdev/internal/schema"
 )
 
 func newDocsCmd(a *app) *cobra.Command {
@@ -26,7 +25,7 @@ func newDocsCmd(a *app) *cobra.Command {
 					return err
 				}
 				w := c.Workspace
-				s, err := schema.Load(ctx, w.Engine, w.Project.Name, b.Path, w.Env, a.ui)
+				s, err := w.Schema(ctx, b)
 				if err != nil {
 					return err
 				}

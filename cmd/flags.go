@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tfdev/tfdev/internal/project"
+	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/tfconf"
 )
 
@@ -51,9 +52,18 @@ func (a *app) engineFlags(command *cobra.Command) {
 	command.Flags().Var(varFlag{&a.vars, true}, "var-file", "read workspace variables from `FILE` (repeatable)")
 }
 
+// logsFlag adds --logs.
+func logsFlag(command *cobra.Command) {
+	command.Flags().String("logs", "", "show the provider's own tflog, log and fmt lines from `LEVEL` up")
+	command.Flags().Lookup("logs").NoOptDefVal = string(report.Debug)
+	bind(command.Flags(), "logs", "logs")
+	complete(command, "logs", "trace", "debug", "info", "warn", "error")
+}
+
 // cycleFlags adds the flags that up and watch share.
 func (a *app) cycleFlags(command *cobra.Command, planOnly *bool) {
 	a.engineFlags(command)
+	logsFlag(command)
 	command.Flags().String("state", "", "what a new build does with the last one's objects: `MODE` fresh destroys them first, keep applies over them (default fresh)")
 	bind(command.Flags(), "state", "state")
 	complete(command, "state", string(project.Fresh), string(project.Keep))

@@ -23,6 +23,7 @@ func newResetCmd(a *app) *cobra.Command {
 		}),
 	}
 	a.engineFlags(command)
+	logsFlag(command)
 	command.Flags().BoolVar(&opts.Yes, "yes", false, "also take objects that tfdev did not create")
 	command.Flags().BoolVar(&opts.Forget, "forget", false, "clear the state without destroying, and list what is left behind")
 	command.Flags().BoolVar(&opts.Undo, "undo", false, "bring back the records of the last backup, but not destroyed objects")

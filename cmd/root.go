@@ -57,6 +57,7 @@ func newRoot(a *app) *cobra.Command {
 		newWatchCmd(a),
 		newResetCmd(a),
 		newTfCmd(a),
+		newDebugCmd(a),
 		newBuildCmd(a),
 		newInstallCmd(a),
 		newUninstallCmd(a),
@@ -64,9 +65,11 @@ func newRoot(a *app) *cobra.Command {
 	group("Verify",
 		newTestCmd(a),
 		newDocsCmd(a),
+		newDoctorCmd(a),
 	)
 	group("Ship",
 		newReleaseCmd(a),
+		newMirrorCmd(a),
 	)
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {

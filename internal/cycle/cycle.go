@@ -101,6 +101,17 @@ func (c *Cycle) use(ctx context.Context, p *project.Project) error {
 	return nil
 }
 
+// Open takes a turn at the workspace, with the access that the settings give a cycle.
+func (c *Cycle) Open(ctx context.Context) (*workspace.Session, error) {
+	access := workspace.Own
+	if c.PlanOnly {
+		access = workspace.Visit
+	} else if c.Project().Settings.State == project.Keep {
+		access = workspace.Adopt
+	}
+	return c.Workspace.Open(ctx, access, c.Command)
+}
+
 // Build returns the build of the present source.
 func (c *Cycle) Build(ctx context.Context, saved ...string) (build.Build, error) {
 	return c.build(ctx, saved, nil)

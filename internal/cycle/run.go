@@ -114,13 +114,7 @@ func (r *run) open(ctx context.Context) (err error) {
 	if r.BuildOnly {
 		return nil
 	}
-	access := workspace.Own
-	if r.PlanOnly {
-		access = workspace.Visit
-	} else if r.Project().Settings.State == project.Keep {
-		access = workspace.Adopt
-	}
-	r.session, err = r.Workspace.Open(ctx, access, r.Command)
+	r.session, err = r.Open(ctx)
 	return err
 }
 

@@ -4,6 +4,7 @@ package diagnose
 
 import (
 	"cmp"
+	"errors"
 	"regexp"
 	"strconv"
 	"strings"
@@ -17,7 +18,7 @@ import (
 	"github.com/tfdev/tfdev/internal/tfconf"
 )
 
-// A Scene is where a command ran.
+// A Scene is where a command ran. Config is nil outside a workspace.
 type Scene struct {
 	Project *project.Project
 	Config  *tfconf.Config
@@ -32,11 +33,18 @@ func (s Scene) Explain(o *engine.Outcome) (problems report.Problems) {
 	if o.Err != nil && len(diagnostics) == 0 {
 		diagnostics = parseText(o.Stderr)
 	}
+	death := s.death(o, diagnostics)
+	if death != nil {
+		problems = append(problems, death)
+	}
 	seen := map[string]bool{}
 	for _, d := range diagnostics {
-		problem := s.problem(d)
+		if ownDoing.MatchString(d.Summary) || death != nil && aftermath(d) {
+			continue
+		}
+		problem := s.problem(d, o)
 		// A warning comes once from the plan and again from the apply.
-		if key := problem.Error() + problem.Detail + d.Address; !seen[key] && !ownDoing.MatchString(d.Summary) {
+		if key := problem.Error() + problem.Detail + d.Address; !seen[key] {
 			seen[key] = true
 			problems = append(problems, problem)
 		}
@@ -47,16 +55,30 @@ func (s Scene) Explain(o *engine.Outcome) (problems report.Problems) {
 	return problems
 }
 
-func (s Scene) problem(d engine.Diagnostic) *report.Problem {
-	problem := &report.Problem{Warning: d.Severity == tfjson.DiagnosticSeverityWarning, What: d.Summary, Detail: strings.TrimSpace(d.Detail)}
+// Error explains an error if it is an engine's failure, and returns any other as it is.
+func (s Scene) Error(err error) error {
+	if failure, ok := errors.AsType[*engine.Failure](err); ok {
+		return s.Explain(failure.Outcome)
+	}
+	return err
+}
+
+func (s Scene) problem(d engine.Diagnostic, o *engine.Outcome) *report.Problem {
+	// OpenTofu puts some whole errors in the summary.
+	summary, more, _ := strings.Cut(d.Summary, "\n")
+	problem := &report.Problem{Warning: d.Severity == tfjson.DiagnosticSeverityWarning, What: summary, Detail: strings.TrimSpace(more + "\n" + d.Detail)}
 	if d.Address != "" {
 		problem.Objects = []string{d.Address}
 	}
 	// The engine's own snippet is left out: it quotes tfvars files, and the values of sensitive variables.
-	if r := d.Range; r != nil && !strings.HasPrefix(r.Filename, "<") {
+	if r := d.Range; r != nil && s.Config != nil && !strings.HasPrefix(r.Filename, "<") {
 		problem.Place = s.Config.Place(hcl.Range{Filename: r.Filename, Start: hcl.Pos{Line: r.Start.Line, Column: r.Start.Column}})
 	}
-	s.advise(problem)
+	for _, known := range []func(*report.Problem, *engine.Outcome) bool{s.inconsistent, s.conversion, s.handshake, s.muxed, s.advise} {
+		if known(problem, o) {
+			break
+		}
+	}
 	return problem
 }
 

@@ -21,6 +21,10 @@ var commands = map[string]func(ts *testscript.TestScript, neg bool, args []strin
 	"fixture": func(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Check(Fixture(ts.MkAbs(append(args, ".")[0])))
 	},
+	// overlay NAME [DIR] is fixture for the package's own testdata/NAME. It comes first, to win.
+	"overlay": func(ts *testscript.TestScript, _ bool, args []string) {
+		ts.Check(copyAround(filepath.Join("testdata", args[0]), ts.MkAbs(append(args, ".")[1])))
+	},
 	// replace FILE OLD NEW edits a file, and saves it by rename as editors do. \n in OLD and NEW is a line break.
 	"replace": func(ts *testscript.TestScript, _ bool, args []string) {
 		text := strings.NewReplacer(`\n`, "\n")
@@ -93,7 +97,11 @@ func exitCode(err error) int {
 
 // Fixture copies the files provider into dir, around the files that are there.
 func Fixture(dir string) error {
-	source := os.DirFS(filepath.Join(Root, "internal", "e2e", "testdata", "files"))
+	return copyAround(filepath.Join(Root, "internal", "e2e", "testdata", "files"), dir)
+}
+
+func copyAround(from, dir string) error {
+	source := os.DirFS(from)
 	return fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
 		path := filepath.Join(dir, name)
 		if _, taken := os.Stat(path); err != nil || taken == nil {

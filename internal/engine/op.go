@@ -24,6 +24,8 @@ type Op struct {
 	State string
 	// PlanFile is written by a plan, and read by an apply, which then takes only the Vars that are ephemeral.
 	PlanFile string
+	// GenerateConfig is a new file for the configuration that a plan's imports lack.
+	GenerateConfig string
 	// Watch sees each message as it comes.
 	Watch func(Message)
 }
@@ -79,6 +81,9 @@ func (r *Runner) Plan(ctx context.Context, op Op) *Outcome {
 	}
 	if op.PlanFile != "" {
 		args, opts = append(args, "-out="+op.PlanFile), append(opts, tfexec.Out(op.PlanFile))
+	}
+	if op.GenerateConfig != "" {
+		args, opts = append(args, "-generate-config-out="+op.GenerateConfig), append(opts, tfexec.GenerateConfigOut(op.GenerateConfig))
 	}
 	env := r.environment()
 	if env["TF_CLI_ARGS_plan"] == "" {
@@ -137,9 +142,9 @@ func (r *Runner) stream(ctx context.Context, env project.Env, args []string, wat
 	}()
 	var stderr strings.Builder
 	tf, err := r.library(env)
+	stop := r.follow()
 	if tf != nil && err == nil {
 		tf.SetStderr(&stderr)
-		tf.SetStdout(io.Discard) // It still has the last command's pipe, and the version probe would write there.
 		err = call(proc.Patient(ctx), tf, stdout)
 	} else if err == nil {
 		cmd := r.command(ctx, env, args)
@@ -148,6 +153,6 @@ func (r *Runner) stream(ctx context.Context, env project.Env, args []string, wat
 	}
 	_ = stdout.Close()
 	<-done
-	outcome.Err, outcome.Stderr = err, strings.TrimSpace(stderr.String())
+	outcome.Err, outcome.Stderr, outcome.Log = err, strings.TrimSpace(stderr.String()), stop(err != nil)
 	return outcome
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"io"
+	"slices"
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -16,12 +17,14 @@ type MessageType string
 
 // The message types that tfdev acts on.
 const (
-	PlannedChange MessageType = "planned_change"
-	ResourceDrift MessageType = "resource_drift"
-	ApplyStart    MessageType = "apply_start"
-	ApplyComplete MessageType = "apply_complete"
-	ApplyErrored  MessageType = "apply_errored"
-	diagnostic    MessageType = "diagnostic"
+	PlannedChange   MessageType = "planned_change"
+	ResourceDrift   MessageType = "resource_drift"
+	ApplyStart      MessageType = "apply_start"
+	ApplyComplete   MessageType = "apply_complete"
+	ApplyErrored    MessageType = "apply_errored"
+	diagnostic      MessageType = "diagnostic"
+	refreshStart    MessageType = "refresh_start"
+	refreshComplete MessageType = "refresh_complete"
 )
 
 // A Message is one line of that output. terraform-json has types for only a few of them.
@@ -69,9 +72,20 @@ type Outcome struct {
 	Err         error
 	Stderr      string
 	Diagnostics []Diagnostic
+	// Log is the last of what the provider itself said, if the command failed.
+	Log []report.Log
+	// Refreshing lists the objects whose Read began, and did not end.
+	Refreshing []string
 	// These hold only objects, in the order that they were announced.
 	Planned, Drift, Started, Completed []Change
 }
+
+// A Failure is a failed outcome as an error, in the engine's own words.
+type Failure struct{ *Outcome }
+
+func (f *Failure) Error() string { return f.Command + " failed" }
+
+func (f *Failure) Unwrap() error { return &report.Problem{What: f.Error(), Detail: f.Stderr} }
 
 func (o *Outcome) read(stream io.Reader, r report.Reporter, watch func(Message)) {
 	// A Scanner would stop at a long line, and the engine would then block on its pipe.
@@ -109,6 +123,10 @@ func (o *Outcome) add(m Message) {
 		o.Started = append(o.Started, *m.Hook)
 	case m.Type == ApplyComplete && m.Hook != nil:
 		o.Completed = append(o.Completed, *m.Hook)
+	case m.Type == refreshStart && m.Hook != nil:
+		o.Refreshing = append(o.Refreshing, m.Hook.Resource.Address)
+	case m.Type == refreshComplete && m.Hook != nil:
+		o.Refreshing = slices.DeleteFunc(o.Refreshing, func(address string) bool { return address == m.Hook.Resource.Address })
 	}
 }
 

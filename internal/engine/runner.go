@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"os/exec"
@@ -26,11 +28,15 @@ type Runner struct {
 	Dir string
 	// Env is the user's environment, to which each command adds its own.
 	Env project.Env
+	// Logs is the level from which the provider's own lines are reported.
+	Logs report.Level
 
 	scratch string
-	served  project.Env
-	r       report.Reporter
-	tf      *tfexec.Terraform
+	// types are the names that the provider is served under.
+	types  []string
+	served project.Env
+	r      report.Reporter
+	tf     *tfexec.Terraform
 }
 
 // In returns a Runner for dir. It keeps its own files, the user's credentials among them, in scratch.
@@ -42,6 +48,7 @@ func (e *Engine) In(dir, scratch string, env project.Env, r report.Reporter) *Ru
 // The binary's folder gets a link to it under each name that they need.
 func (r *Runner) Serve(binary string, addresses []tfaddr.Provider) error {
 	dir := filepath.Dir(binary)
+	r.name(addresses)
 	for _, a := range addresses {
 		path := filepath.Join(dir, r.Platform.Exe(plugin.Prefix+a.Type))
 		if _, err := os.Stat(path); err != nil {
@@ -70,7 +77,15 @@ func (r *Runner) Serve(binary string, addresses []tfaddr.Provider) error {
 // Attach makes later commands talk to a provider that is already running, under each of the addresses.
 // Aliased provider blocks then share one configuration.
 func (r *Runner) Attach(provider tfexec.ReattachConfig, addresses []tfaddr.Provider) {
+	r.name(addresses)
 	r.served = reattach(r.Env, provider, addresses)
+}
+
+func (r *Runner) name(addresses []tfaddr.Provider) {
+	r.types = nil
+	for _, a := range addresses {
+		r.types = append(r.types, a.Type)
+	}
 }
 
 func reattach(env project.Env, provider tfexec.ReattachConfig, addresses []tfaddr.Provider) project.Env {
@@ -110,26 +125,23 @@ func (r *Runner) Passthrough(args ...string) *exec.Cmd {
 	return cmd
 }
 
-// Command returns an engine command that terraform-exec cannot express. Only a second Ctrl+C interrupts it.
-func (r *Runner) Command(ctx context.Context, args ...string) *exec.Cmd {
-	return r.command(ctx, r.environment(), args)
-}
-
+// command is for what terraform-exec cannot express. Only a second Ctrl+C interrupts it.
 func (r *Runner) command(ctx context.Context, env project.Env, args []string) *exec.Cmd {
 	r.r.Report(report.Trace{Text: strings.Join(append([]string{r.Path}, args...), " ")})
 	cmd := proc.Command(proc.Patient(ctx), r.Path, args...)
-	cmd.Dir, cmd.Env = r.Dir, env.With(project.Env{"TF_IN_AUTOMATION": "1", "TF_LOG": ""}).List()
+	cmd.Dir, cmd.Env = r.Dir, env.With(r.logEnv()).With(project.Env{"TF_IN_AUTOMATION": "1"}).List()
 	return cmd
 }
 
-// Output runs a command and returns its standard output. The error has its standard error.
+// Output runs a command and returns its standard output. If it fails, the error is a *Failure.
 func (r *Runner) Output(ctx context.Context, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
 	cmd := r.command(ctx, r.environment().Without("TF_CLI_ARGS"), args)
 	cmd.Stderr = &stderr
+	stop := r.follow()
 	out, err := cmd.Output()
-	if err != nil {
-		return out, &report.Problem{What: fmt.Sprintf("%s %s failed", r.Kind, args[0]), Detail: strings.TrimSpace(stderr.String())}
+	if log := stop(err != nil); err != nil {
+		return out, &Failure{&Outcome{Command: string(r.Kind) + " " + args[0], Err: err, Stderr: strings.TrimSpace(stderr.String()), Log: log}}
 	}
 	return out, nil
 }
@@ -153,8 +165,11 @@ func (r *Runner) library(env project.Env) (*tfexec.Terraform, error) {
 	// it holds on to the map that it is given. So the map is filled afterwards.
 	held := map[string]string{}
 	err := r.tf.SetEnv(held)
-	maps.Copy(held, env)
-	return r.tf, err
+	log := r.logEnv()
+	maps.Copy(held, env.With(log))
+	r.tf.SetStdout(io.Discard) // It still has the last command's pipe, and a version probe would write there.
+	// The library writes these three variables itself.
+	return r.tf, errors.Join(err, r.tf.SetLogCore(log["TF_LOG_CORE"]), r.tf.SetLogProvider(log["TF_LOG_PROVIDER"]), r.tf.SetLogPath(log["TF_LOG_PATH"]))
 }
 
 type tracer struct{ r report.Reporter }

@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -31,6 +32,24 @@ func Root() (string, error) {
 		return filepath.Join(data, "terraform", "plugins"), nil
 	}
 	return filepath.Join(classic, "plugins"), nil
+}
+
+// Implied lists the mirrors that the engines search unasked, for every folder of this user's.
+func Implied() (dirs []string) {
+	home, _ := os.UserHomeDir()
+	config, _ := os.UserConfigDir()
+	switch runtime.GOOS {
+	case "windows":
+		return []string{filepath.Join(config, "terraform.d", "plugins"), filepath.Join(config, "HashiCorp", "Terraform", "plugins")}
+	case "darwin":
+		return []string{filepath.Join(home, ".terraform.d", "plugins"), filepath.Join(config, "io.terraform", "plugins"), "/Library/Application Support/io.terraform/plugins"}
+	}
+	data := cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share"))
+	dirs = []string{filepath.Join(home, ".terraform.d", "plugins"), filepath.Join(data, "opentofu", "plugins")}
+	for _, dir := range append([]string{data}, filepath.SplitList(cmp.Or(os.Getenv("XDG_DATA_DIRS"), "/usr/local/share:/usr/share"))...) {
+		dirs = append(dirs, filepath.Join(dir, "terraform", "plugins"))
+	}
+	return dirs
 }
 
 // Install copies a binary into a mirror, as the only provider file in its folder.

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 
 	tfaddr "github.com/hashicorp/terraform-registry-address"
@@ -45,6 +46,20 @@ func (p Platform) Exe(name string) string {
 		return name + ".exe"
 	}
 	return name
+}
+
+// ParsePlatforms reads a list, and drops repeats.
+func ParsePlatforms(texts []string) (platforms []Platform, err error) {
+	for _, text := range texts {
+		platform, err := ParsePlatform(text)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(platforms, platform) {
+			platforms = append(platforms, platform)
+		}
+	}
+	return platforms, nil
 }
 
 // Prefix starts the file name of every provider.

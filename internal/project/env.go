@@ -50,6 +50,15 @@ func (e Env) Without(prefixes ...string) Env {
 	return env
 }
 
+// Bare returns only what any user's machine has, without the author's own variables.
+func (e Env) Bare() Env {
+	env := e.With(nil)
+	maps.DeleteFunc(env, func(name, _ string) bool {
+		return !slices.Contains([]string{"PATH", "HOME", "USER", "TMPDIR", "TMP", "TEMP", "SYSTEMROOT", "USERPROFILE", "APPDATA", "LOCALAPPDATA"}, strings.ToUpper(name))
+	})
+	return env
+}
+
 // List returns e in the form that exec.Cmd takes.
 func (e Env) List() []string {
 	entries := make([]string, 0, len(e))

@@ -124,7 +124,7 @@ func (p *Project) exampleClue() clue {
 // Examples lists the folders under examples/ that hold configuration.
 func (p *Project) Examples() (dirs []string) {
 	for _, name := range []string{"examples", "example"} {
-		for _, dir := range packageDirs(filepath.Join(p.Root, name)) {
+		for _, dir := range PackageDirs(filepath.Join(p.Root, name)) {
 			if tfconf.HasFiles(dir) {
 				dirs = append(dirs, dir)
 			}
@@ -137,8 +137,8 @@ func (p *Project) typeNameClue() clue {
 	if p.Name != "" {
 		return clue{}
 	}
-	for _, dir := range packageDirs(p.Root) {
-		files := goFiles(dir)
+	for _, dir := range PackageDirs(p.Root) {
+		files := GoFiles(dir)
 		for _, file := range files {
 			if src, _ := os.ReadFile(file); !bytes.Contains(src, []byte("provider.MetadataRe")) {
 				continue

@@ -158,6 +158,9 @@ func (s *Settings) normalize() error {
 	if s.State != Fresh && s.State != Keep {
 		return &report.Problem{What: fmt.Sprintf("unknown state mode %q", s.State), Fix: "Use fresh or keep.", Usage: true}
 	}
+	if s.Logs = report.Level(strings.ToLower(strings.TrimSpace(string(s.Logs)))); s.Logs != "" && !slices.Contains(report.Levels, s.Logs) {
+		return &report.Problem{What: fmt.Sprintf("unknown log level %q", s.Logs), Fix: "Use trace, debug, info, warn or error, as in --logs=info.", Usage: true}
+	}
 	s.Version = strings.TrimPrefix(strings.TrimSpace(s.Version), "v")
 	if semver.Canonical("v"+s.Version) != "v"+s.Version {
 		return &report.Problem{What: fmt.Sprintf("the version setting %q is not a version", s.Version), Fix: "Give three numbers, such as 0.0.1.", Usage: true}

@@ -1,21 +1,23 @@
 package project
 
+import "github.com/tfdev/tfdev/internal/report"
+
 // Settings is everything that a flag, a TFDEV_* variable or tfdev.yaml can say.
 // The tags also give the reference page and the JSON Schema. Values tagged path are made absolute.
 type Settings struct {
-	Provider  string    `mapstructure:"provider" path:"true" help:"The provider's folder, for a workspace outside it."`
-	Name      string    `mapstructure:"name" help:"The provider's type name, such as blog. Read from the source unless set."`
-	Address   string    `mapstructure:"address" help:"The public address, such as acme/blog. Read from the source unless set."`
-	Main      string    `mapstructure:"main" help:"The main package's folder, from the provider's root. Found unless set."`
-	Version   string    `mapstructure:"version" default:"0.0.1" help:"The version installed under the local address."`
-	Workspace string    `mapstructure:"workspace" path:"true" help:"The folder of .tf files to try the provider in; testenv unless set. A current folder that holds .tf files outranks the value in tfdev.yaml."`
-	Engine    string    `mapstructure:"engine" help:"terraform, tofu, or the path of either."`
-	State     StateMode `mapstructure:"state" default:"fresh" enum:"fresh,keep" help:"What a new build does with the last one's objects: destroy them first, or apply over them."`
-	Protect   []string  `mapstructure:"protect" help:"Addresses, types and globs (* and ?) of objects that tfdev must never destroy."`
-	EnvFile   []string  `mapstructure:"env_file" path:"true" help:"Files of NAME=value lines for the engine, the hooks and the tests."`
-	Var       []string  `mapstructure:"var" help:"Workspace variables, each NAME=value."`
-	VarFile   []string  `mapstructure:"var_file" path:"true" help:"Files of workspace variables."`
-	Logs      string    `mapstructure:"logs" help:"Show the provider's own log lines from this level up: trace, debug, info, warn or error."`
+	Provider  string       `mapstructure:"provider" path:"true" help:"The provider's folder, for a workspace outside it."`
+	Name      string       `mapstructure:"name" help:"The provider's type name, such as blog. Read from the source unless set."`
+	Address   string       `mapstructure:"address" help:"The public address, such as acme/blog. Read from the source unless set."`
+	Main      string       `mapstructure:"main" help:"The main package's folder, from the provider's root. Found unless set."`
+	Version   string       `mapstructure:"version" default:"0.0.1" help:"The version installed under the local address."`
+	Workspace string       `mapstructure:"workspace" path:"true" help:"The folder of .tf files to try the provider in; testenv unless set. A current folder that holds .tf files outranks the value in tfdev.yaml."`
+	Engine    string       `mapstructure:"engine" help:"terraform, tofu, or the path of either."`
+	State     StateMode    `mapstructure:"state" default:"fresh" enum:"fresh,keep" help:"What a new build does with the last one's objects: destroy them first, or apply over them."`
+	Protect   []string     `mapstructure:"protect" help:"Addresses, types and globs (* and ?) of objects that tfdev must never destroy."`
+	EnvFile   []string     `mapstructure:"env_file" path:"true" help:"Files of NAME=value lines for the engine, the hooks and the tests."`
+	Var       []string     `mapstructure:"var" help:"Workspace variables, each NAME=value."`
+	VarFile   []string     `mapstructure:"var_file" path:"true" help:"Files of workspace variables."`
+	Logs      report.Level `mapstructure:"logs" enum:"trace,debug,info,warn,error" help:"Show the provider's own log lines from this level up."`
 
 	Build    Build    `mapstructure:"build"`
 	Hooks    Hooks    `mapstructure:"hooks"`

@@ -2,6 +2,8 @@ package project
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"go/ast"
 	"go/build"
 	"go/parser"
@@ -28,6 +30,9 @@ type Source struct {
 	// Served is the address that the main package serves, or zero.
 	Served tfaddr.Provider
 }
+
+// ErrNone marks the error of a folder that belongs to no provider.
+var ErrNone = fmt.Errorf("no provider: %w", report.ErrReported)
 
 // findSource looks upward from dir, past modules that are no provider, such as tools/.
 func findSource(dir string, s Settings) (Source, error) {
@@ -64,10 +69,10 @@ func findSource(dir string, s Settings) (Source, error) {
 	case sdkUser != "":
 		return Source{}, &report.Problem{What: "cannot find the provider's main package in " + sdkUser, Fix: "Set main: in " + FileName + " to its folder, and build.tags if it needs any."}
 	}
-	return Source{}, &report.Problem{
+	return Source{}, errors.Join(ErrNone, &report.Problem{
 		What: "no provider in " + dir + " or above it",
 		Fix:  "Change to the provider's folder, name it with --provider DIR (or provider: in " + FileName + "), or start one with `tfdev new NAME`.",
-	}
+	})
 }
 
 // SourceIn finds the provider in another copy of its tree, where the main package may have been elsewhere.
@@ -118,7 +123,7 @@ func sourcesIn(root string, s Settings) (sources []Source, usesSDK bool, err err
 		return []Source{source(root, pkg)}, true, nil
 	}
 	var likely []Source
-	for _, dir := range packageDirs(root) {
+	for _, dir := range PackageDirs(root) {
 		switch pkg := mainPackage(dir, s.Build.Tags); {
 		case pkg.serves():
 			sources = append(sources, source(dir, pkg))
@@ -132,8 +137,8 @@ func sourcesIn(root string, s Settings) (sources []Source, usesSDK bool, err err
 	return sources, usesSDK, nil
 }
 
-// packageDirs lists the folders of a module that may hold its own packages, the root first.
-func packageDirs(root string) (dirs []string) {
+// PackageDirs lists the folders of a module that may hold its own packages, the root first.
+func PackageDirs(root string) (dirs []string) {
 	_ = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() {
 			return nil //nolint:nilerr // An unreadable folder holds nothing that go could build.
@@ -157,7 +162,7 @@ func SkipDir(name string) bool {
 func mainPackage(dir string, tags []string) (pkg goPackage) {
 	context := build.Default
 	context.BuildTags = tags
-	for _, path := range goFiles(dir) {
+	for _, path := range GoFiles(dir) {
 		if match, err := context.MatchFile(dir, filepath.Base(path)); err == nil && !match {
 			continue
 		}
@@ -170,7 +175,8 @@ func mainPackage(dir string, tags []string) (pkg goPackage) {
 	return pkg
 }
 
-func goFiles(dir string) (paths []string) {
+// GoFiles lists a folder's Go files, less the tests.
+func GoFiles(dir string) (paths []string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {

@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -21,8 +20,8 @@ import (
 	"github.com/tfdev/tfdev/internal/report"
 )
 
-// providerEnv is the environment of the provider and the engine. The user's engine settings must not sway the proof.
-func providerEnv() project.Env { return project.Environ().Without("TF_", "TERRAFORM_", "OPENTOFU_") }
+// providerEnv is the environment of the provider and the engine. Users will not have the author's variables.
+func providerEnv() project.Env { return project.Environ().Bare() }
 
 func (j *job) binary(platform plugin.Platform) string {
 	return filepath.Join(j.work, platform.String(), j.executable(platform))
@@ -32,7 +31,7 @@ func (j *job) binary(platform plugin.Platform) string {
 func (j *job) tryHere(ctx context.Context) (err error) {
 	here := j.engine.Platform
 	if archive := j.prebuilt[here]; archive != "" {
-		err = extract(archive, j.executable(here), j.binary(here))
+		err = plugin.Extract(archive, j.executable(here), j.binary(here))
 	} else {
 		defer report.Busy(j.r, "building for %s", here)()
 		_, compilers := parallelism(machineMemory(), j.recipe.largest, runtime.GOMAXPROCS(0), 1)
@@ -114,24 +113,4 @@ func (j *job) pack(platform plugin.Platform, path string) error {
 		err = errors.Join(err, add(licence, 0o644))
 	}
 	return errors.Join(err, add(j.binary(platform), 0o755), archive.SetComment(j.commit), archive.Close(), out.Close())
-}
-
-// extract writes one file of a zip as an executable.
-func extract(path, name, to string) error {
-	archive, err := zip.OpenReader(path)
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	defer archive.Close()
-	in, err := archive.Open(name)
-	if err = errors.Join(err, os.MkdirAll(filepath.Dir(to), 0o700)); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	defer in.Close()
-	out, err := os.OpenFile(to, os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o700)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(out, in)
-	return errors.Join(err, out.Close())
 }

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
+	"github.com/tfdev/tfdev/internal/diagnose"
 	"github.com/tfdev/tfdev/internal/git"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/schema"
@@ -138,7 +139,7 @@ func (j *job) compare(ctx context.Context) error {
 func (j *job) breakingChanges(ctx context.Context) (schema.Differences, error) {
 	now, err := schema.Load(ctx, j.engine, j.Name, j.binary(j.engine.Platform), providerEnv(), j.r)
 	if err != nil {
-		return nil, err
+		return nil, diagnose.Scene{Project: j.project}.Error(err)
 	}
 	static := *j.project
 	static.Settings.Build.Cgo = false

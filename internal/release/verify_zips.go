@@ -16,8 +16,6 @@ import (
 	"github.com/tfdev/tfdev/internal/report"
 )
 
-const maxExecutableSize = 4 << 30
-
 // judgeZips looks into every zip. With start, it asks this machine's binary for its protocol.
 func (f *folder) judgeZips(ctx context.Context, start bool) (platforms []plugin.Platform) {
 	var group errgroup.Group
@@ -58,9 +56,6 @@ func (f *folder) judgeZip(ctx context.Context, platform plugin.Platform, start b
 	case entry == nil:
 		f.fault(file, "the zip has no executable called "+want+" at its top", "Give it that name, in no folder.").Objects = held
 		return
-	case entry.UncompressedSize64 > maxExecutableSize:
-		f.fault(file, "the executable is larger than 4 GiB", "Check that it is the right file.")
-		return
 	case platform.OS != "windows" && entry.Mode()&0o100 == 0:
 		f.fault(file, "the executable has no run bit, so init would pass and plan would fail", "Zip it with mode 0755; artifacts in Actions lose the mode of a bare file.")
 	}
@@ -72,7 +67,7 @@ func (f *folder) judgeZip(ctx context.Context, platform plugin.Platform, start b
 	defer os.RemoveAll(dir)
 	binary := filepath.Join(dir, want)
 	var header plugin.Header
-	if err = extract(filepath.Join(f.dir, file), want, binary); err == nil {
+	if err = plugin.Extract(filepath.Join(f.dir, file), want, binary); err == nil {
 		header, err = plugin.ReadHeader(binary)
 	}
 	switch {

@@ -2,8 +2,10 @@
 package ui
 
 import (
+	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 
 	"golang.org/x/term"
@@ -81,6 +83,8 @@ func (u *UI) Report(event report.Event) {
 		u.write(u.Err, u.err.dim(u.clean(event.Text)))
 	case report.Notice:
 		u.write(u.Err, u.err.dim(u.clean(event.Text)))
+	case report.Log:
+		u.write(u.Err, indent("  ", u.err.dim(fmt.Sprintf("%-5s │ ", event.Level)+strings.TrimPrefix(event.Resource+": ", ": "))+u.clean(event.Text))...)
 	case *report.Problem:
 		u.printProblems(report.Problems{event}, "")
 	case report.Cycle:

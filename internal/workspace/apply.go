@@ -38,7 +38,7 @@ func (s *Session) Runner(ctx context.Context, b build.Build) (*engine.Runner, er
 
 func (s *Session) serve(ctx context.Context, runner *engine.Runner, b build.Build) error {
 	// Older engines do not mark the schema's sensitive attributes in the state.
-	if s.Verbose || !s.Engine.AtLeast("1.11") {
+	if runner.Logs = s.Project.Settings.Logs; s.Verbose || runner.Logs != "" || !s.Engine.AtLeast("1.11") {
 		s.learnSecrets(ctx, b)
 	}
 	binary, err := s.store.keep(b)

@@ -5,6 +5,7 @@ import (
 	"regexp"
 
 	"github.com/tfdev/tfdev/internal/build"
+	"github.com/tfdev/tfdev/internal/diagnose"
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/schema"
@@ -17,7 +18,7 @@ func (w *Workspace) Schema(ctx context.Context, b build.Build) (*schema.Schema, 
 	if w.schemaOf != b.ID {
 		loaded, err := schema.Load(ctx, w.Engine, w.Project.Name, b.Path, w.Env, report.Discard)
 		if err != nil {
-			return nil, err
+			return nil, diagnose.Scene{Project: w.Project}.Error(err)
 		}
 		w.schema, w.schemaOf = loaded, b.ID
 	}
@@ -26,9 +27,13 @@ func (w *Workspace) Schema(ctx context.Context, b build.Build) (*schema.Schema, 
 
 // learnSecrets hides the values that only the schema marks as sensitive.
 func (s *Session) learnSecrets(ctx context.Context, b build.Build) {
-	if _, err := s.Schema(ctx, b); err == nil { // A build that does not start says nothing secret.
-		s.hideSecrets()
+	if s.schemaOf != b.ID {
+		// A build that does not start says nothing secret.
+		if loaded, err := schema.Load(ctx, s.Engine, s.Project.Name, b.Path, s.Env, report.Discard); err == nil {
+			s.schema, s.schemaOf = loaded, b.ID
+		}
 	}
+	s.hideSecrets()
 }
 
 // secretName stands in for the schemas that tfdev does not have: other providers', and a backend's.

@@ -188,7 +188,7 @@ func (s *Session) acquire(ctx context.Context, why string) error {
 	if s.runner == nil || s.runner.Engine != s.Engine || s.runner.Dir != s.Files.Dir {
 		s.runner = s.Engine.In(s.Files.Dir, scratch, s.Env, s.Reporter)
 	}
-	s.runner.Env = s.Env
+	s.runner.Env, s.runner.Logs = s.Env, s.Project.Settings.Logs
 	return errors.Join(err, os.WriteFile(holder, fmt.Appendf(nil, "tfdev %s (process %d)\n", why, os.Getpid()), 0o600))
 }
 

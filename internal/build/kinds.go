@@ -8,6 +8,11 @@ import (
 	"github.com/tfdev/tfdev/internal/report"
 )
 
+// Debuggable makes a build with debug information and real paths, and the provider's own packages unoptimised.
+func (t Target) Debuggable(ctx context.Context, r report.Reporter, out string) error {
+	return t.Compile(ctx, r, out, "-trimpath=false", "-buildvcs=false", "-gcflags="+t.Module+"/...=-N -l", "-ldflags="+t.Ldflags+" -s=false -w=false")
+}
+
 // Static makes a build to hand to others: stripped, with no need of a C library, and the same bytes
 // from the same source on any machine. flags are further ones for go build.
 func (t Target) Static(ctx context.Context, r report.Reporter, out, ldflags string, flags ...string) error {

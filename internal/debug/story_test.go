@@ -1,0 +1,44 @@
+package debug
+
+import (
+	"fmt"
+	"net/rpc"
+	"net/rpc/jsonrpc"
+	"regexp"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/tfdev/tfdev/internal/e2e"
+)
+
+func TestMain(m *testing.M) { e2e.Main(m) }
+
+func TestStories(t *testing.T) {
+	e2e.Run(t, e2e.Options{Commands: map[string]func(*testscript.TestScript, bool, []string){"debugger": debugger}})
+}
+
+// debugger FUNCTION VARIABLE attaches to the address in stdout as an editor does, and stops in the
+// function. It prints where it stopped and the variable's value there, and then lets the provider go on.
+func debugger(ts *testscript.TestScript, _ bool, args []string) {
+	delve, err := jsonrpc.Dial("tcp", regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(ts.ReadFile("stdout")))
+	ts.Check(err)
+	ts.Defer(func() { _ = delve.Close() })
+	type object = map[string]any
+	var reply struct {
+		State struct {
+			CurrentThread struct {
+				File     string
+				Function struct{ Optimized bool }
+			}
+		}
+		Variable struct{ Value string }
+	}
+	ts.Check(delve.Call("RPCServer.CreateBreakpoint", object{"Breakpoint": object{"functionName": args[0]}}, &object{}))
+	ts.Check(delve.Call("RPCServer.Command", object{"name": "continue"}, &reply))
+	ts.Check(delve.Call("RPCServer.Eval", object{"Scope": object{"GoroutineID": -1}, "Expr": args[1]}, &reply))
+	thread := reply.State.CurrentThread
+	fmt.Fprintf(ts.Stdout(), "%s optimised=%v %s=%s\n", thread.File, thread.Function.Optimized, args[1], reply.Variable.Value)
+	ts.Check(delve.Call("RPCServer.ClearBreakpoint", object{"Id": 1}, &object{}))
+	delve.Go("RPCServer.Command", object{"name": "continue"}, &object{}, make(chan *rpc.Call, 1))
+}

@@ -1,0 +1,136 @@
+package doctor
+
+import (
+	"archive/zip"
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+	tfaddr "github.com/hashicorp/terraform-registry-address"
+
+	"github.com/tfdev/tfdev/internal/plugin"
+)
+
+const (
+	layoutFix = "The layout is HOST/NAMESPACE/NAME/VERSION/OS_ARCH/terraform-provider-NAME, or HOST/NAMESPACE/NAME/terraform-provider-NAME_VERSION_OS_ARCH.zip. `tfdev mirror` writes it."
+	// A folder with more is no mirror, but perhaps a home folder.
+	mostEntries = 200_000
+)
+
+var packedName = regexp.MustCompile(`^` + plugin.Prefix + `([^_]+)_([^_]+)_(\w+)\.zip$`)
+
+// packageAt reads a file's place in a mirror. dir is the mirror, or a folder within it.
+func packageAt(dir, path string) (pkg plugin.Package, ok bool) {
+	parts := strings.Split(filepath.ToSlash(filepath.Dir(path)), "/")
+	depth := 5
+	if match := packedName.FindStringSubmatch(filepath.Base(path)); match != nil && match[1] == parts[len(parts)-1] {
+		parts, depth = append(parts, match[2], match[3]), 3
+	}
+	rel, _ := filepath.Rel(dir, path)
+	if len(parts) < 5 || strings.Count(filepath.ToSlash(rel), "/") > depth {
+		return pkg, false
+	}
+	parts = parts[len(parts)-5:]
+	address, addressErr := tfaddr.ParseProviderSource(strings.Join(parts[:3], "/"))
+	_, versionErr := version.NewSemver(parts[3])
+	platform, platformErr := plugin.ParsePlatform(parts[4])
+	ok = addressErr == nil && strings.Contains(parts[0], ".") && versionErr == nil && parts[3][0] != 'v' && platformErr == nil
+	return plugin.Package{Address: address, Version: parts[3], Platform: platform}, ok
+}
+
+func (e *exam) mirror(ctx context.Context, dir string, m Machine) {
+	files := map[plugin.Package][]string{}
+	found, entries := false, 0
+	_ = filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		if entries++; entries > mostEntries || ctx.Err() != nil {
+			e.fault("layout", dir+" holds more than 200,000 files", "Name the mirror's own folder.")
+			return fs.SkipAll
+		}
+		if err != nil || entry.IsDir() {
+			return nil //nolint:nilerr // The engine passes over what it cannot read, too.
+		}
+		paths := []string{path}
+		// The engine follows a link in place of a platform's folder, but no other.
+		if linked, _ := os.ReadDir(path); len(linked) > 0 {
+			paths = nil
+			for _, entry := range linked {
+				paths = append(paths, filepath.Join(path, entry.Name()))
+			}
+		}
+		for _, path := range paths {
+			switch pkg, ok := packageAt(dir, path); {
+			case ok:
+				files[pkg], found = append(files[pkg], path), true
+			case runs(filepath.Base(path), ""):
+				found = true
+				e.fault("layout", "the engine would not find "+path+" in a mirror", layoutFix)
+			}
+		}
+		return nil
+	})
+	if !found {
+		e.fault("layout", dir+" holds no provider", layoutFix)
+	}
+	platforms := map[string][]string{}
+	for _, pkg := range slices.SortedFunc(maps.Keys(files), func(a, b plugin.Package) int { return strings.Compare(a.Dir(""), b.Dir("")) }) {
+		name := pkg.Address.String() + " " + pkg.Version
+		platforms[name] = append(platforms[name], pkg.Platform.String())
+		if pkg.Platform == m.Platform {
+			e.note("layout", Pass, "%s, for %s", name, pkg.Platform)
+			e.unpacked(ctx, pkg, files[pkg], m)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(platforms)) {
+		if !slices.Contains(platforms[name], m.Platform.String()) {
+			e.fault("platform", fmt.Sprintf("%s has no package for %s, only for %s", name, m.Platform, strings.Join(platforms[name], ", ")), "Add one: tfdev mirror DIR --platform "+m.Platform.String())
+		}
+	}
+}
+
+// unpacked examines the file of a package that the engine would run: the first by name.
+func (e *exam) unpacked(ctx context.Context, pkg plugin.Package, files []string, m Machine) {
+	candidates := slices.DeleteFunc(slices.Clone(files), func(path string) bool { return !runs(filepath.Base(path), pkg.Address.Type) })
+	switch {
+	case len(candidates) == 0:
+		e.name(files[len(files)-1], pkg.Address.Type)
+		return
+	case filepath.Ext(candidates[0]) == ".zip" && filepath.Base(filepath.Dir(candidates[0])) == pkg.Address.Type:
+		e.archive(ctx, candidates[0], m)
+		return
+	case len(candidates) > 1:
+		e.fault("name", fmt.Sprintf("of %d files with the provider's name, the engine runs the first, %s", len(candidates), candidates[0]), "Leave only one there.")
+	}
+	if info, err := os.Stat(candidates[0]); !e.failed("file", err) {
+		e.binary(ctx, candidates[0], info.Mode(), m)
+	}
+}
+
+func (e *exam) archive(ctx context.Context, path string, m Machine) {
+	archive, err := zip.OpenReader(path)
+	if err != nil {
+		e.fault("file", path+" is not a zip archive, or is cut short", "Copy or build it again.")
+		return
+	}
+	defer archive.Close()
+	i := slices.IndexFunc(archive.File, func(f *zip.File) bool { return runs(f.Name, "") && !strings.Contains(f.Name, "/") })
+	if i < 0 {
+		e.fault("name", path+" has no file called "+plugin.Prefix+"NAME at its top", "Zip the provider under that name, in no folder.")
+		return
+	}
+	dir, err := os.MkdirTemp("", "tfdev-doctor-")
+	if e.failed("file", err) {
+		return
+	}
+	defer os.RemoveAll(dir)
+	binary := filepath.Join(dir, filepath.Base(archive.File[i].Name))
+	if !e.failed("file", plugin.Extract(path, archive.File[i].Name, binary)) {
+		e.binary(ctx, binary, archive.File[i].Mode(), m)
+	}
+}

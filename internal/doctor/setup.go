@@ -1,0 +1,149 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfdev/tfdev/internal/cycle"
+	"github.com/tfdev/tfdev/internal/diagnose"
+	"github.com/tfdev/tfdev/internal/engine"
+	"github.com/tfdev/tfdev/internal/plugin"
+	"github.com/tfdev/tfdev/internal/project"
+	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/schema"
+	"github.com/tfdev/tfdev/internal/tfconf"
+)
+
+// Setup examines this machine, and the provider that load finds. Outside a provider, settings say which engine is meant.
+func Setup(ctx context.Context, load func() (*project.Project, error), settings project.Settings, opts cycle.Options) error {
+	e := &exam{r: opts.Reporter}
+	hasGo := e.goProgram(ctx)
+	p, err := load()
+	if err != nil {
+		found, engineErr := engine.Find(ctx, settings, "", e.r)
+		if !e.failed("engine", engineErr) {
+			e.engine(found)
+		}
+		if errors.Is(err, project.ErrNone) {
+			e.note("provider", Skip, "there is none here or above; in a provider's folder, doctor checks more")
+		} else {
+			e.failed("provider", err)
+		}
+		return e.verdict()
+	}
+	e.note("provider", Pass, "%s, from %s", p, filepath.Join(p.Root, p.Main))
+	c, err := cycle.New(ctx, p, opts)
+	defer c.Close()
+	if e.failed("engine", err) {
+		return e.verdict()
+	}
+	e.engine(c.Workspace.Engine)
+	e.cliConfig(c)
+	e.workspace(c)
+	if hasGo {
+		e.build(ctx, c)
+	}
+	return errors.Join(ctx.Err(), e.verdict())
+}
+
+func (e *exam) goProgram(ctx context.Context) bool {
+	out, err := exec.CommandContext(ctx, "go", "version").CombinedOutput()
+	if err != nil {
+		e.say(Finding{"go", Fault, "go does not run: " + err.Error(), string(out), "Install Go, and put it on PATH."})
+		return false
+	}
+	e.note("go", Pass, "%s", strings.TrimPrefix(strings.TrimSpace(string(out)), "go version "))
+	return true
+}
+
+func (e *exam) engine(found *engine.Engine) {
+	text := fmt.Sprintf("%s for %s, at %s", found, found.Platform, found.Path)
+	if found.Platform != plugin.Host {
+		text += "; that is not this machine's platform, and tfdev builds for the engine's"
+	}
+	e.note("engine", Pass, "%s", text)
+}
+
+func (e *exam) cliConfig(c *cycle.Cycle) {
+	p, before := c.Project(), e.faults
+	config, err := engine.ReadCLIConfig(c.Workspace.Engine.Kind, c.Workspace.Env)
+	if e.failed("cli config", err) {
+		return
+	}
+	if hidden, err := c.Hidden(); hidden != nil {
+		e.failed("cli config", hidden)
+	} else {
+		e.failed("cli config", err)
+	}
+	for _, public := range p.Addresses()[1:] {
+		if dir := config.Override(public); dir != "" {
+			e.fault("cli config", fmt.Sprintf("dev_overrides sends %s to %s, in every folder of yours", public, dir), "Remove that line from "+config.InstallationFile+". tfdev needs no override.")
+		}
+		for _, mirror := range append(plugin.Implied(), filepath.Join(p.Workspace, "terraform.d", "plugins")) {
+			dir := filepath.Join(mirror, public.String())
+			if entries, _ := os.ReadDir(dir); len(entries) > 0 && config.InstallationFile == "" {
+				e.fault("cli config", fmt.Sprintf("a local install hides every published version of %s", public), "Remove "+dir+". `tfdev install` uses the local address, which hides nothing.")
+			}
+		}
+	}
+	if root, _ := plugin.Root(); e.faults == before {
+		e.note("cli config", Pass, "a plain init finds the plugin path, %s, and the published versions", root)
+	}
+}
+
+func (e *exam) workspace(c *cycle.Cycle) {
+	p, w := c.Project(), c.Workspace
+	if !tfconf.HasFiles(p.Workspace) {
+		e.note("workspace", Skip, "there is none in %s; `tfdev up` says how to start one", p.Workspace)
+		return
+	}
+	config, err := tfconf.Load(p.Workspace, tfconf.Options{Tofu: w.Engine.Kind == engine.Tofu, Env: w.Env, Vars: w.Vars})
+	if e.failed("workspace", err) || e.failed("workspace", diagnose.Scene{Project: p, Config: config}.Addresses().Err()) {
+		return
+	}
+	var used []string
+	for _, required := range config.Requirements() {
+		if required.Address == p.Local() && !required.Admits(p.Settings.Version) {
+			e.failed("workspace", &report.Problem{
+				What: fmt.Sprintf("the constraint %q refuses the installed version, %s, so a plain init would fail", required.Constraint, p.Settings.Version),
+				Fix:  "Change the constraint, or set `version:` in tfdev.yaml.", Place: required.Place,
+			})
+			return
+		}
+		if slices.Contains(p.Addresses(), required.Address) && !slices.Contains(used, required.Address.String()) {
+			used = append(used, required.Address.String())
+		}
+	}
+	if len(used) == 0 {
+		e.fault("workspace", p.Workspace+" does not use this provider", fmt.Sprintf("Add %s = { source = %q } to its required_providers.", p.Name, p.Local()))
+		return
+	}
+	e.note("workspace", Pass, "%s asks for %s", p.Workspace, strings.Join(used, " and "))
+}
+
+func (e *exam) build(ctx context.Context, c *cycle.Cycle) {
+	p, w := c.Project(), c.Workspace
+	b, err := c.Build(ctx)
+	if ctx.Err() != nil || e.failed("build", err) {
+		return
+	}
+	s, err := w.Schema(ctx, b)
+	if e.failed("build", err) {
+		return
+	}
+	e.note("build", Pass, "it starts, and serves a schema with %s and %s", report.Count(len(s.ResourceSchemas), "resource"), report.Count(len(s.DataSourceSchemas), "data source"))
+	if _, err := schema.Load(ctx, w.Engine, p.Name, b.Path, w.Env.Bare(), e.r); err != nil {
+		problems := report.ProblemsOf(diagnose.Scene{Project: p}.Error(err))
+		problems[0].What = "it loads only with your environment variables; without them, " + problems[0].What
+		e.failed("build", problems)
+	}
+	if header, err := plugin.ReadHeader(b.Path); err == nil && header.Loader != "" {
+		e.say(Finding{Check: "build", Status: Doubt, Text: "with cgo on, it needs " + header.Loader + ", which Alpine images lack", Fix: "For a container, use `tfdev mirror`, whose builds are static."})
+	}
+}
