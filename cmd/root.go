@@ -63,6 +63,7 @@ func newRoot(a *app) *cobra.Command {
 		newUninstallCmd(a),
 	)
 	group("Verify",
+		newCheckCmd(a),
 		newTestCmd(a),
 		newDocsCmd(a),
 		newDoctorCmd(a),
@@ -102,9 +103,7 @@ func Execute(ctx context.Context, version string, args []string) int {
 		return exitDone
 	}
 	defer a.ui.Close()
-	problems := slices.DeleteFunc(report.ProblemsOf(err), func(p *report.Problem) bool {
-		return ctx.Err() != nil && p.What == context.Canceled.Error()
-	})
+	problems := withoutInterrupt(ctx, err)
 	a.ui.Fail(problems)
 	var code exitCode
 	switch {
@@ -118,4 +117,11 @@ func Execute(ctx context.Context, version string, args []string) int {
 		return exitUsage
 	}
 	return exitFailed
+}
+
+// withoutInterrupt returns an error's problems, less the one that only repeats the user's Ctrl+C.
+func withoutInterrupt(ctx context.Context, err error) report.Problems {
+	return slices.DeleteFunc(report.ProblemsOf(err), func(p *report.Problem) bool {
+		return ctx.Err() != nil && p.What == context.Canceled.Error()
+	})
 }

@@ -2,7 +2,6 @@ package cmd
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -49,11 +48,7 @@ func newTestCmd(a *app) *cobra.Command {
 				if !watch {
 					return run(ctx)
 				}
-				return (&loop.Loop{Cycle: c, Tests: true, Rerun: a.ui.Rerun(), After: func(ctx context.Context) {
-					if err := run(ctx); !errors.Is(err, context.Canceled) {
-						a.ui.Fail(err)
-					}
-				}}).Run(ctx)
+				return (&loop.Loop{Cycle: c, Tests: true, Rerun: a.ui.Rerun(), After: a.shown(run)}).Run(ctx)
 			})
 		}),
 	}

@@ -5,12 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfdev/tfdev/internal/check"
 	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/loop"
 )
 
 func newWatchCmd(a *app) *cobra.Command {
-	opts := cycle.Options{Reload: a.project}
+	opts, checks := cycle.Options{Reload: a.project}, false
 	command := &cobra.Command{
 		Use:   "watch",
 		Short: "Turn every save into an applied result",
@@ -21,10 +22,23 @@ func newWatchCmd(a *app) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
 			return a.withCycle(ctx, opts, func(c *cycle.Cycle) error {
-				return (&loop.Loop{Cycle: c, Rerun: a.ui.Rerun()}).Run(ctx)
+				l := &loop.Loop{Cycle: c, Rerun: a.ui.Rerun()}
+				if checks {
+					l.After = a.shown(func(ctx context.Context) error { return check.Run(ctx, c, check.Options{}) })
+				}
+				return l.Run(ctx)
 			})
 		}),
 	}
 	a.cycleFlags(command, &opts.PlanOnly)
+	command.Flags().BoolVar(&checks, "check", false, "run the lifecycle checks after each good cycle; they end by destroying what it made")
+	command.MarkFlagsMutuallyExclusive("check", "plan")
 	return command
+}
+
+// shown prints the failure of work that a loop must outlive.
+func (a *app) shown(work func(context.Context) error) func(context.Context) {
+	return func(ctx context.Context) {
+		a.ui.Fail(withoutInterrupt(ctx, work(ctx)))
+	}
 }

@@ -16,7 +16,7 @@ import (
 var (
 	onlyInStruct = regexp.MustCompile(`Struct defines fields not found in object: (.*?)\.`)
 	onlyInSchema = regexp.MustCompile(`Object defines fields not found in struct: (.*?)\.`)
-	structName   = regexp.MustCompile(`(?m)^Struct: \S*?(\w+)$`)
+	structName   = regexp.MustCompile(`(?:Struct:|tftypes\.Value into) \S*\.(\w+)`)
 	tooPlain     = regexp.MustCompile(`(?s)Received (\w+) value.*Path: (.*?)\nTarget Type: (\S+)\nSuggested .*?Type: basetypes\.(\w+)Value`)
 	wrongType    = regexp.MustCompile(`Cannot use attr\.Value basetypes\.(\w+)Value, only basetypes\.(\w+)Value`)
 	argument     = regexp.MustCompile(`^\s*(\w+)\s*=`)
@@ -47,16 +47,15 @@ func (s Scene) conversion(p *report.Problem, _ *engine.Outcome) bool {
 	var what []string
 	switch {
 	case extra != "" || missing != "":
-		if missing != "" {
-			what = append(what, fmt.Sprintf("%s has no field for the attribute %s", cmp.Or(model, "the model"), missing))
-			if i := slices.IndexFunc(fields, func(f locate.Field) bool { return f.Struct == model }); i >= 0 {
-				p.Place = fields[i].Place
-			}
-		}
 		if extra != "" {
 			first := strings.TrimSuffix(strings.Fields(extra)[0], ",")
 			f := find(func(f locate.Field) bool { return f.Attribute == first && (model == "" || f.Struct == model) })
-			what = slices.Insert(what, 0, fmt.Sprintf("%s is tagged %s, which the schema lacks", name(f), extra))
+			what, model = append(what, fmt.Sprintf("%s is tagged %s, which the schema lacks", name(f), extra)), cmp.Or(model, f.Struct)
+		} else if i := slices.IndexFunc(fields, func(f locate.Field) bool { return model == "" || f.Struct == model }); i >= 0 {
+			p.Place = fields[i].Place
+		}
+		if missing != "" {
+			what = append(what, fmt.Sprintf("%s has no field for the attribute %s", cmp.Or(model, "the model"), missing))
 		}
 		p.Fix = "The model needs exactly one field for each attribute, tagged `tfsdk:\"its_name\"`."
 	case plain != nil && plain[2] != "":

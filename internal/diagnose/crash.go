@@ -67,12 +67,7 @@ func inFlight(o *engine.Outcome, diagnostics []engine.Diagnostic) (addresses []s
 	return slices.Compact(slices.Sorted(slices.Values(append(addresses, o.Refreshing...))))
 }
 
-func typeOf(address string) string {
-	if a := tfconf.ParseAddress(address); len(a) >= 2 {
-		return a[len(a)-2].Name
-	}
-	return ""
-}
+func typeOf(address string) string { return tfconf.ParseAddress(address).Type() }
 
 // A frame is one call of a stack.
 type frame struct {

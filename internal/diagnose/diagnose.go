@@ -69,6 +69,9 @@ func (s Scene) problem(d engine.Diagnostic, o *engine.Outcome) *report.Problem {
 	problem := &report.Problem{Warning: d.Severity == tfjson.DiagnosticSeverityWarning, What: summary, Detail: strings.TrimSpace(more + "\n" + d.Detail)}
 	if d.Address != "" {
 		problem.Objects = []string{d.Address}
+	} else if len(o.Errored) == 1 && !problem.Warning && d.Range == nil {
+		// An error from Delete has no address of its own.
+		problem.Objects = []string{o.Errored[0].Resource.Address}
 	}
 	// The engine's own snippet is left out: it quotes tfvars files, and the values of sensitive variables.
 	if r := d.Range; r != nil && s.Config != nil && !strings.HasPrefix(r.Filename, "<") {

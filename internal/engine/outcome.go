@@ -77,7 +77,7 @@ type Outcome struct {
 	// Refreshing lists the objects whose Read began, and did not end.
 	Refreshing []string
 	// These hold only objects, in the order that they were announced.
-	Planned, Drift, Started, Completed []Change
+	Planned, Drift, Started, Completed, Errored []Change
 }
 
 // A Failure is a failed outcome as an error, in the engine's own words.
@@ -123,6 +123,8 @@ func (o *Outcome) add(m Message) {
 		o.Started = append(o.Started, *m.Hook)
 	case m.Type == ApplyComplete && m.Hook != nil:
 		o.Completed = append(o.Completed, *m.Hook)
+	case m.Type == ApplyErrored && m.Hook != nil:
+		o.Errored = append(o.Errored, *m.Hook)
 	case m.Type == refreshStart && m.Hook != nil:
 		o.Refreshing = append(o.Refreshing, m.Hook.Resource.Address)
 	case m.Type == refreshComplete && m.Hook != nil:

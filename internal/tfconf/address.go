@@ -86,6 +86,14 @@ func (a Address) Resource() string {
 	return strings.Join(parts, ".")
 }
 
+// Type is the type of the resource at a, or nothing.
+func (a Address) Type() string {
+	if len(a) < 2 {
+		return ""
+	}
+	return a[len(a)-2].Name
+}
+
 // Covers reports whether b is a, or lies within it.
 func (a Address) Covers(b Address) bool {
 	return len(a) > 0 && len(a) <= len(b) && slices.EqualFunc(a, b[:len(a)], func(x, y Step) bool {

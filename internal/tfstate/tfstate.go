@@ -41,7 +41,26 @@ type Object struct {
 	SensitivePaths [][]struct {
 		Value any `json:"value"`
 	} `json:"sensitive_attributes"`
+
+	resource resource
+	raw      json.RawMessage
 }
+
+// A resource is the part of a state file that its instances share.
+type resource struct {
+	Module   string `json:"module,omitempty"`
+	Mode     string `json:"mode"`
+	Type     string `json:"type"`
+	Name     string `json:"name"`
+	Provider string `json:"provider,omitempty"`
+}
+
+type storedResource struct {
+	resource
+	Instances []json.RawMessage `json:"instances"`
+}
+
+func (r resource) address() string { return strings.TrimPrefix(r.Module+"."+r.Type+"."+r.Name, ".") }
 
 // An Output is a root module's output.
 type Output struct {
@@ -62,10 +81,7 @@ func Parse(raw []byte) (*State, error) {
 		Lineage   string
 		Encrypted string `json:"encrypted_data"`
 		Outputs   map[string]Output
-		Resources []struct {
-			Module, Mode, Type, Name, Provider string
-			Instances                          []*Object
-		}
+		Resources []storedResource
 	}
 	if err := decode(raw, &file); err != nil {
 		return nil, err
@@ -82,9 +98,12 @@ func Parse(raw []byte) (*State, error) {
 		_, source, _ := strings.Cut(r.Provider, `provider["`)
 		source, _, _ = strings.Cut(source, `"`)
 		provider, _ := tfaddr.ParseProviderSource(source)
-		for _, o := range r.Instances {
-			o.Type, o.Provider = r.Type, provider
-			o.Address = strings.TrimPrefix(r.Module+"."+r.Type+"."+r.Name, ".") + key(o.IndexKey)
+		for _, raw := range r.Instances {
+			o := &Object{resource: r.resource, raw: raw}
+			if err := decode(raw, o); err != nil {
+				return nil, err
+			}
+			o.Type, o.Provider, o.Address = r.Type, provider, r.address()+key(o.IndexKey)
 			if r.Mode == "managed" {
 				state.Objects = append(state.Objects, o)
 			} else {

@@ -26,6 +26,8 @@ type Result struct {
 	Changes  []report.Change
 	Outputs  []report.Output
 	Warnings report.Problems
+	// Planned is what an apply set out to do, which is more than Changes if it failed.
+	Planned []engine.Change
 }
 
 // Rebuilt reports whether another build than b wrote the state last.
@@ -65,12 +67,12 @@ func (s *Session) Apply(ctx context.Context, b build.Build) (Result, error) {
 	kept, sh, before := s.Kept(Created), s.shiftTo(p.Maker), s.State
 	plan := &engine.Outcome{}
 	// With nothing to guard, one command does what three would.
-	if len(kept) > 0 || len(p.Imports) > 0 || sh.any() {
+	if len(kept) > 0 || len(p.Imports) > 0 || sh.any() || s.Trial != nil && s.Trial.Files != nil {
 		op.PlanFile = s.Scratch("apply.tfplan")
 		if plan, err = s.checkedPlan(ctx, b, op, kept, sh); err != nil {
 			return Result{}, err
 		}
-		op = s.saved(op)
+		op = s.Saved(op)
 	}
 	defer report.Busy(s.Reporter, "applying")()
 	outcome, err := s.transact(ctx, p, func(watch func(engine.Message)) *engine.Outcome {
@@ -85,7 +87,7 @@ func (s *Session) Apply(ctx context.Context, b build.Build) (Result, error) {
 		// The apply of a saved plan does not repeat a pure import or move.
 		outcome.Planned = plan.Planned
 	}
-	result := Result{Changes: s.changesMade(ctx, before, outcome, op)}
+	result := Result{Changes: s.changesMade(ctx, before, outcome, op), Planned: outcome.Planned}
 	if outcome.Err != nil {
 		return result, s.failure(ctx, b, outcome)
 	}
@@ -105,7 +107,10 @@ func (s *Session) pending(b build.Build) (pending, error) {
 
 func (s *Session) checkedPlan(ctx context.Context, b build.Build, op engine.Op, kept []report.Kept, sh shift) (*engine.Outcome, error) {
 	defer report.Busy(s.Reporter, "planning")()
-	plan := s.runner.Plan(ctx, op)
+	plan, err := s.planTrial(ctx, b, op, kept)
+	if err != nil {
+		return nil, err
+	}
 	if plan.Err != nil {
 		return nil, s.failure(ctx, b, plan)
 	}
@@ -119,12 +124,12 @@ func (s *Session) checkedPlan(ctx context.Context, b build.Build, op engine.Op, 
 	return plan, spare(kept, plan.Planned)
 }
 
-// saved returns the apply of the plan that op wrote.
-func (s *Session) saved(op engine.Op) engine.Op {
+// Saved returns the apply of the plan that op wrote.
+func (s *Session) Saved(op engine.Op) engine.Op {
 	if len(s.ephemeral()) == 0 {
 		op.Vars = nil
 	}
-	return engine.Op{PlanFile: op.PlanFile, Vars: op.Vars}
+	return engine.Op{PlanFile: op.PlanFile, State: op.State, Vars: op.Vars}
 }
 
 // spare fails if a plan would destroy or replace a kept object.

@@ -154,11 +154,7 @@ func display(value any) string {
 	if value == (unknown{}) {
 		return "(known after apply)"
 	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // It came from JSON.
-	return strings.TrimSpace(text.String())
+	return tfstate.Display(value)
 }
 
 func (s *Session) outputs() (outputs []report.Output) {

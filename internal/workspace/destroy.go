@@ -3,14 +3,12 @@ package workspace
 import (
 	"context"
 	"errors"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/private"
-	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
@@ -129,21 +127,12 @@ func (d *destruction) asApplied(ctx context.Context, b build.Build, doubt shift)
 	if err != nil {
 		return false, err
 	}
-	top, err := os.MkdirTemp("", "tfdev-applied-")
+	twin, err := d.twinOf(shot)
 	if err != nil {
 		return false, err
 	}
-	defer os.RemoveAll(top)
-	dir, exact, err := d.stage(shot, top)
-	if err != nil {
-		return false, err
-	}
-	vars := slices.Clone(shot.Vars)
-	for i, v := range vars {
-		vars[i].File = project.Abs(dir, v.File)
-	}
-	runner := d.Engine.In(dir, top, d.Env.Without("TF_VAR_", "TF_CLI_ARGS").With(shot.Env), d.Reporter)
-	return d.at(ctx, b, site{runner: runner, vars: vars, doubt: doubt, unsure: d.record.Made.Unsure, blind: !exact})
+	defer twin.Close()
+	return d.at(ctx, b, site{runner: twin.Runner, vars: twin.Vars, doubt: doubt, unsure: d.record.Made.Unsure, blind: twin.Blind})
 }
 
 // at destroys from one site. began says that a Delete was called, so that another site would not help.
@@ -194,7 +183,7 @@ func (d *destruction) attempt(ctx context.Context, b build.Build, at site, refre
 		} else if refresh {
 			d.Reporter.Report(&report.Problem{Warning: true, What: "these objects had vanished before tfdev came to destroy them", Objects: Describe(gone)})
 		}
-		op = d.saved(op)
+		op = d.Saved(op)
 		if err := d.serve(ctx, d.runner, b); err != nil {
 			return nil, err
 		}

@@ -117,15 +117,18 @@ func (s *Session) Doomed(scope Scope) []*tfstate.Object {
 	if scope != Rebuild {
 		return free
 	}
+	taken := func(o *tfstate.Object) bool {
+		return slices.Contains(ours, o.Provider) || s.Trial != nil && !s.Trial.Before[o.Address]
+	}
 	going := map[string]bool{}
 	for _, o := range free {
-		if slices.Contains(ours, o.Provider) {
+		if taken(o) {
 			going[tfconf.ParseAddress(o.Address).Resource()] = true
 		}
 	}
 	// The state's dependencies are transitive, so one pass finds every dependent.
 	return slices.DeleteFunc(free, func(o *tfstate.Object) bool {
-		return !slices.Contains(ours, o.Provider) && !slices.ContainsFunc(o.Dependencies, func(resource string) bool { return going[resource] })
+		return !taken(o) && !slices.ContainsFunc(o.Dependencies, func(resource string) bool { return going[resource] })
 	})
 }
 

@@ -1,10 +1,8 @@
 package workspace
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tfdev/tfdev/internal/private"
@@ -32,6 +30,11 @@ func (s *Session) snapshot() snapshot {
 	}
 	for path, content := range s.Config.Files {
 		shot.Files[relative(path)] = content
+	}
+	if s.Trial != nil {
+		for path, content := range s.Trial.Files {
+			shot.Files[relative(path)] = content
+		}
 	}
 	manifest := filepath.Join(s.Config.DataDir(), "modules", "modules.json")
 	if content, err := os.ReadFile(manifest); err == nil {
@@ -62,44 +65,4 @@ func (st *store) saveSnapshot(shot snapshot) (digest string, err error) {
 		return "", err
 	}
 	return digest, private.Save(path, shot)
-}
-
-// stage rebuilds the workspace's surroundings under top, with the snapshot's
-// configuration in place of the present one and a link to all else, so that
-// relative paths lead where they did. It returns the workspace's twin.
-// exact is false where links cannot be made.
-func (s *Session) stage(shot snapshot, top string) (dir string, exact bool, err error) {
-	twin := func(path string) string {
-		return filepath.Join(top, strings.TrimPrefix(path, filepath.VolumeName(path)))
-	}
-	files := map[string][]byte{}
-	for name, content := range shot.Files {
-		files[filepath.Join(s.Files.Dir, name)] = content
-	}
-	// The plan must match the real state and lock file, where it will be applied.
-	for _, path := range []string{s.Files.StatePath, s.Files.LockPath(), filepath.Join(s.Config.DataDir(), "environment"), filepath.Join(s.Config.DataDir(), "terraform.tfstate")} {
-		if content, err := os.ReadFile(path); err == nil {
-			files[path] = content
-		}
-	}
-	var dirs []string
-	for path, content := range files {
-		for at := path; filepath.Dir(at) != at; at = filepath.Dir(at) {
-			dirs = append(dirs, filepath.Dir(at))
-		}
-		if err := errors.Join(os.MkdirAll(filepath.Dir(twin(path)), 0o700), os.WriteFile(twin(path), content, 0o600)); err != nil {
-			return "", false, err
-		}
-	}
-	exact = true
-	for _, real := range slices.Compact(slices.Sorted(slices.Values(dirs))) {
-		entries, _ := os.ReadDir(real)
-		for _, entry := range entries {
-			if path := filepath.Join(real, entry.Name()); !tfconf.IsConfigFile(entry.Name()) && !tfconf.IsAutoVarFile(entry.Name()) {
-				err := os.Symlink(path, twin(path))
-				exact = exact && (err == nil || errors.Is(err, os.ErrExist))
-			}
-		}
-	}
-	return twin(s.Files.Dir), exact, nil
 }

@@ -77,6 +77,8 @@ type Session struct {
 	Config *tfconf.Config
 	// State is read again after each command that may write it.
 	State *tfstate.State
+	// Trial, if set, makes the applies those of a check.
+	Trial *Trial
 
 	// remote says that only the engine can read the state, so tfdev cannot back it up or clear it.
 	remote bool

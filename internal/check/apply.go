@@ -1,0 +1,97 @@
+package check
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tfdev/tfdev/internal/engine"
+	"github.com/tfdev/tfdev/internal/locate"
+	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/tfconf"
+	"github.com/tfdev/tfdev/internal/tfstate"
+	"github.com/tfdev/tfdev/internal/workspace"
+)
+
+// apply creates the objects, and gives each a row. It fails only if there is nothing to go on with.
+func (k *checker) apply(ctx context.Context) error {
+	result, err := k.Apply(ctx, k.build)
+	if err != nil && len(result.Planned) == 0 {
+		return err
+	}
+	for _, address := range append(tfstate.Addresses(k.Ours()), engine.Addresses(result.Planned, report.Create)...) {
+		if k.schema.Of("resource", tfconf.ParseAddress(address).Type()) != nil {
+			k.table.add(address)
+		}
+	}
+	for _, kept := range k.Kept(workspace.Created) {
+		for _, check := range k.table.Checks {
+			k.skip(kept.Address, check, "it is protected ("+kept.Why+")")
+		}
+	}
+	problems := report.ProblemsOf(err)
+	for _, row := range k.table.Resources {
+		o, rest := k.State.Find(row.Address), []Check{Plan, Import, Update}
+		if cause := about(problems, row.Address); cause != nil {
+			k.failWith(row.Address, Apply, locate.Create, "", cause, "")
+		} else if o != nil && o.Status == "" {
+			k.pass(row.Address, Apply)
+			continue
+		}
+		if o == nil {
+			rest = k.table.Checks
+		}
+		for _, check := range rest {
+			k.skip(row.Address, check, "the apply did not create it whole")
+		}
+	}
+	k.keepOthers(problems)
+	return nil
+}
+
+// keepOthers adds the errors that are about no row to the findings, as they are.
+func (k *checker) keepOthers(problems report.Problems) {
+	for _, p := range problems {
+		if !p.Warning && !slices.ContainsFunc(p.Objects, func(address string) bool { return k.table.index[address] != nil }) {
+			k.findings, k.table.broken = append(k.findings, p), true
+		}
+	}
+}
+
+// update applies a second set of values, and plans again to see that Read finds them.
+func (k *checker) update(ctx context.Context, file string) error {
+	original := k.Vars
+	k.Vars = append(slices.Clone(original), tfconf.Var{File: file})
+	defer func() { k.Vars = original }()
+	candidates := k.due(Update, k.Ours())
+	result, err := k.Apply(ctx, k.build)
+	problems := report.ProblemsOf(err)
+	for _, o := range candidates {
+		i := slices.IndexFunc(result.Changes, func(c report.Change) bool { return c.Address == o.Address })
+		switch cause := about(problems, o.Address); {
+		case cause != nil:
+			k.failWith(o.Address, Update, locate.Update, "", cause, "")
+		case i < 0 && err != nil:
+			k.skip(o.Address, Update, "the apply failed before it came to this object")
+		case i < 0:
+			k.skip(o.Address, Update, "the file changes nothing in it")
+		case result.Changes[i].Action != report.Update:
+			k.skip(o.Address, Update, "the change replaces or removes it, so Update is not called")
+		}
+	}
+	k.keepOthers(problems)
+	return k.planFor(ctx, Update, k.build, func(o *tfstate.Object, change planned) Result {
+		// What the plan check has named is no news here.
+		if earlier := k.table.index[o.Address].Results[Plan]; earlier.Status == Failed {
+			change.differences = slices.DeleteFunc(change.differences, func(d difference) bool {
+				return slices.ContainsFunc(earlier.Differences, func(a report.Attribute) bool { return a.Name == d.name() })
+			})
+			if len(change.differences) == 0 {
+				return Result{Status: Skipped, Reason: "its plan is never empty"}
+			}
+		}
+		return Result{
+			Reason: "the changed value is not read back, so the next plan makes the change again", Differences: k.words(o, change.differences), Method: locate.Update,
+			Fix: "It must send every attribute that can change in place to the API, and not only save the plan as the state.",
+		}
+	})
+}

@@ -1,0 +1,81 @@
+package check
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tfdev/tfdev/internal/cycle"
+	"github.com/tfdev/tfdev/internal/engine"
+	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/schema"
+)
+
+// Compared is how the schema differs from a git ref's.
+type Compared struct {
+	Ref         string             `json:"ref"`
+	Differences schema.Differences `json:"differences"`
+	Bump        schema.Bump        `json:"bump"`
+	// Next is the version to release, if Ref is a version tag.
+	Next string `json:"next,omitempty"`
+	// Unreported names the kinds that the engine leaves out of a schema, and that were not compared.
+	Unreported []string `json:"unreported"`
+}
+
+func (Compared) Type() string { return "compared" }
+
+func (c Compared) Lines() (lines []report.Line) {
+	for _, d := range c.Differences {
+		if d.Breaking {
+			lines = append(lines, report.Bad.Linef("breaking    %s", d))
+		} else {
+			lines = append(lines, report.Plain.Linef("  compatible  %s", d))
+		}
+	}
+	for _, kind := range c.Unreported {
+		lines = append(lines, report.Dim.Linef("  this engine does not report %s, so they were not compared", kind))
+	}
+	breaking, tone := len(c.Differences.Breaking()), report.Good
+	if breaking > 0 {
+		tone = report.Bad
+	}
+	return append(lines, tone.Linef("since %s: %d breaking and %d compatible; that calls for %s", c.Ref, breaking, len(c.Differences)-breaking, c.version()))
+}
+
+func (c Compared) version() string {
+	if c.Next == "" {
+		return fmt.Sprintf("a %s version", c.Bump)
+	}
+	return fmt.Sprintf("a %s version, %s", c.Bump, c.Next)
+}
+
+func (c Compared) finding() error {
+	problem := &report.Problem{What: "the schema has breaking changes since " + c.Ref, Fix: "Undo them, and deprecate what should go; or release " + c.version() + "."}
+	for _, d := range c.Differences.Breaking() {
+		problem.Objects = append(problem.Objects, d.String())
+	}
+	if len(problem.Objects) == 0 {
+		return nil
+	}
+	return problem
+}
+
+func compare(ctx context.Context, c *cycle.Cycle, past *schema.Past) (Compared, error) {
+	b, err := c.Build(ctx)
+	if err != nil {
+		return Compared{}, err
+	}
+	now, err := c.Workspace.Schema(ctx, b)
+	if err != nil {
+		return Compared{}, err
+	}
+	result := Compared{Ref: past.Ref, Differences: append(schema.Differences{}, schema.Compare(past.Schema, now)...), Unreported: []string{}}
+	result.Bump, result.Next = result.Differences.Bump(past.Ref)
+	e := c.Workspace.Engine
+	if !e.AtLeast(map[engine.Kind]string{engine.Terraform: "1.8", engine.Tofu: "1.7"}[e.Kind]) {
+		result.Unreported = append(result.Unreported, "functions")
+	}
+	if len(now.ResourceIdentitySchemas) == 0 && (e.Kind == engine.Tofu || !e.AtLeast("1.12")) {
+		result.Unreported = append(result.Unreported, "resource identities")
+	}
+	return result, nil
+}
