@@ -71,6 +71,8 @@ func newRoot(a *app) *cobra.Command {
 	group("Ship",
 		newReleaseCmd(a),
 		newMirrorCmd(a),
+		newImportCmd(a),
+		newPulumiCmd(a),
 	)
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {

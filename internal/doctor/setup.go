@@ -103,7 +103,7 @@ func (e *exam) workspace(c *cycle.Cycle) {
 		e.note("workspace", Skip, "there is none in %s; `tfdev up` says how to start one", p.Workspace)
 		return
 	}
-	config, err := tfconf.Load(p.Workspace, tfconf.Options{Tofu: w.Engine.Kind == engine.Tofu, Env: w.Env, Vars: w.Vars})
+	config, err := w.Read()
 	if e.failed("workspace", err) || e.failed("workspace", diagnose.Scene{Project: p, Config: config}.Addresses().Err()) {
 		return
 	}

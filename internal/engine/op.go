@@ -121,6 +121,11 @@ func (r *Runner) Init(ctx context.Context) *Outcome {
 	})
 }
 
+// Query runs the workspace's list blocks. terraform-exec's form of it hangs on a line over 64 KiB.
+func (r *Runner) Query(ctx context.Context, op Op) *Outcome {
+	return r.stream(ctx, r.environment(), append([]string{"query", "-json"}, op.Flags()...), op.Watch, nil)
+}
+
 // Show reads a saved plan, which holds secrets in clear.
 func (r *Runner) Show(ctx context.Context, planFile string) (*tfjson.Plan, error) {
 	out, err := r.Output(ctx, "show", "-no-color", "-json", planFile)
@@ -143,7 +148,7 @@ func (r *Runner) stream(ctx context.Context, env project.Env, args []string, wat
 	var stderr strings.Builder
 	tf, err := r.library(env)
 	stop := r.follow()
-	if tf != nil && err == nil {
+	if tf != nil && call != nil && err == nil {
 		tf.SetStderr(&stderr)
 		err = call(proc.Patient(ctx), tf, stdout)
 	} else if err == nil {

@@ -34,6 +34,13 @@ type Message struct {
 	Change     *Change     `json:"change,omitempty"`
 	Hook       *Change     `json:"hook,omitempty"`
 	Diagnostic *Diagnostic `json:"diagnostic,omitempty"`
+	Found      *Found      `json:"list_resource_found,omitempty"`
+}
+
+// Found is an object that a query listed.
+type Found struct {
+	Type     string          `json:"resource_type"`
+	Identity json.RawMessage `json:"identity"`
 }
 
 // A Change is something planned for an object, found to have happened to it, or done to it.

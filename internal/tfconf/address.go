@@ -36,10 +36,11 @@ func addressOf(expr hcl.Expression) (a Address) {
 	case *hclsyntax.IndexExpr:
 		return addressOf(expr.Collection)
 	}
-	return a.follow(traversal)
+	return a.Follow(traversal)
 }
 
-func (a Address) follow(traversal hcl.Traversal) Address {
+// Follow returns the address with the steps of a reference added.
+func (a Address) Follow(traversal hcl.Traversal) Address {
 	for _, step := range traversal {
 		switch step := step.(type) {
 		case hcl.TraverseRoot:

@@ -34,7 +34,7 @@ func (t *trail) expression(m *Module, expr hcl.Expression) {
 	t.texts = append(t.texts, t.c.Text(expr))
 	t.files = append(t.files, t.c.filesRead(m, expr)...)
 	for _, traversal := range expr.Variables() {
-		a := Address(nil).follow(traversal)
+		a := Address(nil).Follow(traversal)
 		length := 2
 		if a[0].Name == "data" || a[0].Name == "ephemeral" {
 			length = 3

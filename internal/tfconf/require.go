@@ -63,6 +63,21 @@ func (c *Config) Requirements() (all []Requirement) {
 	return all
 }
 
+// Requirement returns the root module's need for one of these providers.
+func (c *Config) Requirement(providers []tfaddr.Provider) (Requirement, bool) {
+	for _, r := range c.Requirements() {
+		if r.Module == c.Root() && slices.Contains(providers, r.Address) {
+			return r, true
+		}
+	}
+	return Requirement{}, false
+}
+
+// ProviderBlocks returns the root module's blocks for a provider that have no alias: one, and its overrides.
+func (c *Config) ProviderBlocks(name string) []*Block {
+	return slices.DeleteFunc(c.Root().Find("provider", name), func(b *Block) bool { return b.Attribute("alias") != nil })
+}
+
 // ProviderName returns the local name of the provider that a block configures or belongs to.
 func (b *Block) ProviderName() string {
 	switch b.Type {

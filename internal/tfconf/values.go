@@ -24,6 +24,8 @@ type Var struct {
 type value struct {
 	text  string
 	value cty.Value
+	// passing says that it came from the environment, which is where people keep what must not be in a file.
+	passing bool
 }
 
 // loadValues collects each root variable's definitions from the weakest to the strongest.
@@ -31,14 +33,14 @@ func (c *Config) loadValues() {
 	c.values = map[string][]value{}
 	expression := func(name string, expr hcl.Expression) {
 		v, _ := expr.Value(nil)
-		c.values[name] = append(c.values[name], value{c.Text(expr), v})
+		c.values[name] = append(c.values[name], value{c.Text(expr), v, false})
 	}
-	raw := func(name, text string) {
+	raw := func(name, text string, passing bool) {
 		v := cty.StringVal(text)
 		if expr, diags := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos); !diags.HasErrors() && strings.ContainsAny(text[:1], "[{") {
 			v, _ = expr.Value(nil)
 		}
-		c.values[name] = append(c.values[name], value{text, v})
+		c.values[name] = append(c.values[name], value{text, v, passing})
 	}
 	for _, variable := range c.Root().Find("variable") {
 		name := variable.Labels[0]
@@ -46,7 +48,7 @@ func (c *Config) loadValues() {
 			expression(name, expr)
 		}
 		if text, ok := c.Env["TF_VAR_"+name]; ok {
-			raw(name, text)
+			raw(name, text, true)
 		}
 	}
 	var sources []Var
@@ -59,7 +61,7 @@ func (c *Config) loadValues() {
 	}
 	for _, source := range append(sources, c.Vars...) {
 		if source.File == "" {
-			raw(source.Name, source.Value)
+			raw(source.Name, source.Value, false)
 		} else if body := c.parse(source.File); body != nil {
 			for _, attribute := range attributesOf(body) {
 				expression(attribute.Name, attribute.Expr)
@@ -92,6 +94,20 @@ func (c *Config) Assignments() map[string][]string {
 		}
 	}
 	return texts
+}
+
+// Variable returns a root variable's value, and whether the environment gave it. The value is cty.NilVal if nothing did.
+func (c *Config) Variable(name string) (v cty.Value, fromEnvironment bool) {
+	if values := c.values[name]; len(values) > 0 {
+		return values[len(values)-1].value, values[len(values)-1].passing
+	}
+	return cty.NilVal, false
+}
+
+// Evaluate returns the value of an expression in the root module, if it is known without a plan.
+func (c *Config) Evaluate(expr hcl.Expression) (cty.Value, bool) {
+	v, diags := expr.Value(c.scope(c.Root()))
+	return v, !diags.HasErrors() && v.IsWhollyKnown()
 }
 
 // scope evaluates what can be known before a plan: paths, variables and locals.

@@ -39,17 +39,17 @@ func (s *Session) learnSecrets(ctx context.Context, b build.Build) {
 // secretName stands in for the schemas that tfdev does not have: other providers', and a backend's.
 var secretName = regexp.MustCompile(`(^|_)(password|passphrase|secret|token|(api|access|secret|private)_key)$`)
 
-func (s *Session) sensitive(blockType, label, name string) bool {
-	if s.schema != nil && s.schema.Of(blockType, label) != nil && schema.Sensitive(s.schema.Of(blockType, label), name) {
-		return true
-	}
-	return secretName.MatchString(name)
+func (w *Workspace) sensitive(blockType, label, name string) bool {
+	return w.schema != nil && schema.Sensitive(w.schema.Of(blockType, label), name) || secretName.MatchString(name)
+}
+
+// Secrets returns the secret values in a configuration, as far as the last schema that was loaded tells.
+func (w *Workspace) Secrets(config *tfconf.Config) []string {
+	return config.Secrets(func(b *tfconf.Block, name string) bool { return w.sensitive(b.Type, append(b.Labels, "")[0], name) })
 }
 
 func (s *Session) hideSecrets() {
-	s.Reporter.Hide(s.Config.Secrets(func(b *tfconf.Block, name string) bool {
-		return s.sensitive(b.Type, append(b.Labels, "")[0], name)
-	})...)
+	s.Reporter.Hide(s.Secrets(s.Config)...)
 	if s.State == nil {
 		return
 	}

@@ -16,6 +16,8 @@ type Trial struct {
 	Before map[string]bool
 	// Files stand in for, or join, those of the configuration, by absolute path.
 	Files map[string][]byte
+	// ImportOnly refuses a plan that would do anything else.
+	ImportOnly bool
 }
 
 // StartTrial starts one from the present state.
@@ -40,6 +42,9 @@ func (s *Session) planTrial(ctx context.Context, b build.Build, op engine.Op, ke
 	plan := runner.Plan(ctx, op)
 	if s.Trial == nil || plan.Err != nil {
 		return plan, nil
+	}
+	if other := engine.Addresses(plan.Planned, report.Create, report.Update, report.Replace, report.Delete); s.Trial.ImportOnly && len(other) > 0 {
+		return nil, &report.Problem{What: "these objects have changed since they were read, so the apply would do more than import, and was not run", Objects: other, Fix: "See what differs with `tfdev tf plan` in that folder."}
 	}
 	why := keptSet(kept)
 	touched := func() []string {

@@ -52,6 +52,13 @@ type Attached struct {
 	Provider tfexec.ReattachConfig
 }
 
+// Read reads the configuration, without taking a turn at the workspace. It is empty if there is no workspace.
+func (w *Workspace) Read() (*tfconf.Config, error) {
+	config, err := tfconf.Load(w.Project.Workspace, tfconf.Options{Tofu: w.Engine.Kind == engine.Tofu, Env: w.Env, Vars: w.Vars})
+	w.Reporter.Hide(w.Secrets(config)...)
+	return config, err
+}
+
 // Access says what a session does with a state that tfdev did not make.
 type Access int
 

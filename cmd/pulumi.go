@@ -1,0 +1,39 @@
+package cmd
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfdev/tfdev/internal/cycle"
+	"github.com/tfdev/tfdev/internal/pulumi"
+)
+
+func newPulumiCmd(a *app) *cobra.Command {
+	var opts pulumi.Options
+	command := &cobra.Command{
+		Use:   "pulumi",
+		Short: "Run the provider in Pulumi",
+		Long: `Make the current build a Pulumi package, through Pulumi's dynamic bridge and your own pulumi. The first run writes pulumi/, a project with the workspace's simple resources; later ones refresh the package, and keep your program.
+
+Unless you have set a backend, --up and --destroy keep the stack in .tfdev/, with no account and no prompt.`,
+		Example: `  tfdev pulumi --up
+  tfdev pulumi --language typescript
+  tfdev pulumi --destroy`,
+		Args: cobra.NoArgs,
+		RunE: a.run(func(ctx context.Context, _ []string) error {
+			run := func(c *cycle.Cycle) error { return pulumi.Run(ctx, c, opts) }
+			if opts.Up || opts.Destroy {
+				return a.withCycle(ctx, cycle.Options{}, run)
+			}
+			return a.withBuilder(ctx, run)
+		}),
+	}
+	a.engineFlags(command)
+	command.Flags().StringVar((*string)(&opts.Language), "language", "", "write the program in `LANGUAGE`: yaml, python, typescript or go (default yaml)")
+	command.Flags().BoolVar(&opts.Up, "up", false, "then run pulumi up")
+	command.Flags().BoolVar(&opts.Destroy, "destroy", false, "run pulumi destroy")
+	command.MarkFlagsMutuallyExclusive("up", "destroy")
+	complete(command, "language", "yaml", "python", "typescript", "go")
+	return command
+}

@@ -1,0 +1,239 @@
+// Package importer writes a workspace for objects that already exist.
+package importer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfdev/tfdev/internal/build"
+	"github.com/tfdev/tfdev/internal/cycle"
+	"github.com/tfdev/tfdev/internal/diagnose"
+	"github.com/tfdev/tfdev/internal/engine"
+	"github.com/tfdev/tfdev/internal/private"
+	"github.com/tfdev/tfdev/internal/project"
+	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/schema"
+	"github.com/tfdev/tfdev/internal/tfconf"
+	"github.com/tfdev/tfdev/internal/workspace"
+)
+
+// Options are the arguments of tfdev import. Paths are absolute.
+type Options struct {
+	Args       []string
+	From, Out  string
+	All, Apply bool
+}
+
+// A Job is one import.
+type Job struct {
+	Options
+	requests []request
+	// listed are the types whose objects are to be found.
+	listed []string
+
+	session  *workspace.Session
+	build    build.Build
+	schema   *schema.Schema
+	preamble preamble
+	objects  []*object
+	last     *rendering
+	failures report.Problems
+	failed   []Failed
+}
+
+// New reads the arguments and the list, and refuses a folder that is in use.
+func New(opts Options) (j *Job, err error) {
+	j = &Job{Options: opts}
+	if opts.From != "" {
+		if j.requests, err = readList(opts.From); err != nil {
+			return nil, err
+		}
+	}
+	for _, arg := range opts.Args {
+		resourceType, id, given := strings.Cut(arg, "=")
+		switch {
+		case !typeName.MatchString(resourceType) || given && id == "":
+			return nil, &report.Problem{What: fmt.Sprintf("%q is neither TYPE=ID nor a TYPE", arg), Fix: "Write it as in blog_post=42.", Usage: true}
+		case given:
+			j.requests = append(j.requests, request{Type: resourceType, ID: id})
+		default:
+			j.listed = append(j.listed, resourceType)
+		}
+	}
+	if len(j.requests)+len(j.listed) == 0 && !opts.All {
+		return nil, &report.Problem{What: "there is nothing to import", Fix: "Give TYPE=ID, --from FILE, a TYPE or --all.", Usage: true}
+	}
+	if info, err := os.Stat(opts.Out); opts.Out == "" || err == nil && !info.IsDir() {
+		return nil, &report.Problem{What: "--out must name a folder", Usage: true}
+	}
+	if _, err := os.Stat(filepath.Join(opts.Out, "terraform.tfstate")); err == nil || tfconf.HasFiles(opts.Out) {
+		return nil, &report.Problem{What: opts.Out + " already holds a workspace, and import never overwrites a file", Fix: "Name a new folder with --out."}
+	}
+	return j, nil
+}
+
+// Run writes the workspace. An object that cannot be imported is named in the error, and does not lose the rest.
+func (j *Job) Run(ctx context.Context, c *cycle.Cycle) (err error) {
+	if j.build, err = c.Build(ctx); err != nil {
+		return err
+	}
+	if j.schema, err = c.Workspace.Schema(ctx, j.build); err != nil {
+		return err
+	}
+	if _, err := c.Install(j.build); err != nil {
+		return err
+	}
+	if j.preamble, err = newPreamble(c.Workspace, j.schema, j.Out); err != nil {
+		return err
+	}
+	if err := j.resolveTypes(c.Project().Name, c.Workspace.Engine); err != nil {
+		return err
+	}
+	undo, err := j.open(ctx, c)
+	if err != nil {
+		return err
+	}
+	files, err := j.compose(ctx)
+	if err == nil && len(j.objects) > 0 {
+		err = j.write(files)
+	}
+	if err != nil || len(j.objects) == 0 {
+		if err == nil && len(j.failures) == 0 {
+			err = &report.Problem{What: "no object was found, so nothing was written", Fix: "Check that the workspace's provider block points at the right account."}
+		}
+		return errors.Join(j.failures.Err(), err, j.session.Close(), undo())
+	}
+	for _, problem := range j.failures {
+		if problem.Warning && j.failures.Err() == nil {
+			c.Reporter.Report(problem)
+		}
+	}
+	result := j.result(slices.Sorted(maps.Keys(files)))
+	if j.Apply {
+		err = j.apply(ctx)
+		result.Applied = err == nil
+	}
+	result.OK = result.OK && err == nil
+	c.Reporter.Report(result)
+	return errors.Join(j.failures.Err(), err, j.session.Close())
+}
+
+// open makes the folder a workspace with no files yet. undo takes away what it made.
+func (j *Job) open(ctx context.Context, c *cycle.Cycle) (undo func() error, err error) {
+	made := filepath.Join(j.Out, private.Name)
+	if _, err := os.Stat(made); err == nil {
+		made = ""
+	}
+	for dir := j.Out; ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(dir); err == nil || filepath.Dir(dir) == dir {
+			break
+		}
+		made = dir
+	}
+	undo = func() error { return os.RemoveAll(made) }
+	if err := os.MkdirAll(j.Out, 0o755); err != nil {
+		return nil, err
+	}
+	p, w := *c.Project(), *c.Workspace
+	p.Workspace = j.Out
+	// The first workspace's arguments and choice of state mean nothing here.
+	w.Project, w.Vars, w.Env = &p, nil, w.Env.Without("TF_CLI_ARGS", "TF_WORKSPACE", "TF_DATA_DIR").With(j.preamble.values)
+	if j.session, err = w.Open(ctx, workspace.Pass, c.Command); err != nil {
+		return nil, errors.Join(err, undo())
+	}
+	j.session.StartTrial()
+	return undo, nil
+}
+
+// compose finds and reads the objects, and returns the files that import them with no change.
+func (j *Job) compose(ctx context.Context) (map[string][]byte, error) {
+	for _, step := range []func(context.Context) error{j.discover, j.read} {
+		if err := errors.Join(step(ctx), ctx.Err()); err != nil {
+			return nil, err
+		}
+	}
+	if err := j.name(); err != nil {
+		return nil, err
+	}
+	return j.settle(ctx)
+}
+
+// rehearse runs the engine on these files in a twin of the folder, so that nothing is written there until all is well.
+func (j *Job) rehearse(ctx context.Context, files map[string][]byte, run func(*engine.Runner) error) error {
+	j.session.Trial.Files = map[string][]byte{}
+	for name, content := range files {
+		j.session.Trial.Files[filepath.Join(j.session.Files.Dir, name)] = content
+	}
+	defer func() { j.session.Trial.Files = nil }()
+	twin, err := j.session.Twin(ctx, j.build)
+	if err != nil {
+		return err
+	}
+	defer twin.Close()
+	return run(twin.Runner)
+}
+
+// explain words an outcome with no places, as its files are about to go.
+func (j *Job) explain(o *engine.Outcome) report.Problems {
+	return slices.DeleteFunc(diagnose.Scene{Project: j.session.Project}.Explain(o), func(p *report.Problem) bool { return p.Warning })
+}
+
+// drop gives up on one object.
+func (j *Job) drop(o *object, why *report.Problem) {
+	j.objects = slices.DeleteFunc(j.objects, func(other *object) bool { return other == o })
+	j.failed = append(j.failed, Failed{o.Type, o.label(), why.What})
+	j.failures = append(j.failures, &report.Problem{What: fmt.Sprintf("cannot import %s=%s: %s", o.Type, o.label(), why.What), Detail: why.Detail, Fix: why.Fix, Place: o.place})
+}
+
+// write creates every file or none. The two that only help are left out if the folder has its own.
+func (j *Job) write(files map[string][]byte) (err error) {
+	extras := map[string][]byte{".gitignore": []byte(".terraform/\n*.tfstate\n*.tfstate.*\n*.tfvars\n")}
+	root := j.session.Project.Root
+	if inside, _ := filepath.Rel(root, j.session.Files.Dir); !filepath.IsLocal(inside) {
+		extras[project.FileName] = fmt.Appendf(nil, "provider: %q\n", relative(j.session.Files.Dir, root))
+	}
+	for name, content := range extras {
+		if _, err := os.Lstat(filepath.Join(j.Out, name)); err != nil {
+			files[name] = content
+		}
+	}
+	var written []string
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		file, openErr := os.OpenFile(filepath.Join(j.Out, name), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o644)
+		if err = openErr; err == nil {
+			written = append(written, file.Name())
+			_, err = file.Write(files[name])
+			err = errors.Join(err, file.Close())
+		}
+		if err != nil {
+			for _, path := range written {
+				err = errors.Join(err, os.Remove(path))
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+// relative gives a path from dir, with forward slashes.
+func relative(dir, path string) string {
+	if rel, err := filepath.Rel(dir, path); err == nil {
+		path = rel
+	}
+	return filepath.ToSlash(path)
+}
+
+func (j *Job) apply(ctx context.Context) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	j.session.Trial.ImportOnly = true
+	_, err := j.session.Apply(ctx, j.build)
+	return err
+}

@@ -1,0 +1,73 @@
+package importer
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/tfdev/tfdev/internal/private"
+	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/schema"
+)
+
+// naming lists the attributes that people know an object by.
+var naming = []string{"name", "display_name", "title", "label", "username", "hostname", "slug", "key", "email"}
+
+var notName = regexp.MustCompile(`[^a-z0-9]+`)
+
+func slug(text string) string {
+	plain, _, _ := transform.String(transform.Chain(norm.NFD, runes.Remove(runes.In(unicode.Mn))), strings.ToLower(text))
+	plain = notName.ReplaceAllString(plain, "_")
+	return strings.Trim(plain[:min(len(plain), 48)], "_")
+}
+
+// name gives each object a name that depends on neither the order nor the run, and sorts them by address.
+func (j *Job) name() error {
+	given, wanted := map[string]bool{}, map[string]int{}
+	var unnamed []*object
+	for _, o := range j.objects {
+		if !hclsyntax.ValidIdentifier(o.Name) {
+			o.Name = identifier(o.Type, slug(o.Name))
+		}
+		switch {
+		case o.Name == "":
+			unnamed = append(unnamed, o)
+		case given[o.address()]:
+			return &report.Problem{What: "two objects are to be called " + o.address(), Fix: "Give each its own name, or none.", Place: o.place}
+		default:
+			given[o.address()] = true
+		}
+	}
+	secrets := j.secrets()
+	for _, o := range unnamed {
+		for _, attribute := range naming {
+			if text, _ := o.values[attribute].(string); !schema.Sensitive(j.schema.Of("resource", o.Type), attribute) && !secrets.in(text) {
+				o.Name = cmp.Or(o.Name, slug(text))
+			}
+		}
+		o.Name = identifier(o.Type, cmp.Or(o.Name, slug(o.ID), slug(o.label()), "this"))
+		wanted[o.address()]++
+	}
+	for _, o := range unnamed {
+		if given[o.address()] || wanted[o.address()] > 1 {
+			o.Name += "_" + private.Digest(o.label())[:8]
+		}
+	}
+	slices.SortFunc(j.objects, func(a, b *object) int { return strings.Compare(a.address(), b.address()) })
+	return nil
+}
+
+// identifier puts the type's last word before a name that starts with a digit.
+func identifier(resourceType, name string) string {
+	if name == "" || hclsyntax.ValidIdentifier(name) {
+		return name
+	}
+	return resourceType[strings.LastIndex(resourceType, "_")+1:] + "_" + name
+}

@@ -1,0 +1,212 @@
+// Package pulumi runs the current build in Pulumi, through Pulumi's dynamic bridge.
+package pulumi
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/tfdev/tfdev/internal/cycle"
+	"github.com/tfdev/tfdev/internal/plugin"
+	"github.com/tfdev/tfdev/internal/report"
+)
+
+// Options are the flags of tfdev pulumi.
+type Options struct {
+	// Language is empty for that of an existing project, else YAML.
+	Language    Language
+	Up, Destroy bool
+}
+
+// The stack that --up and --destroy use.
+const stack = "dev"
+
+// Packaged says that the project has the current build.
+type Packaged struct {
+	Dir      string   `json:"dir"`
+	Package  string   `json:"package"`
+	Language Language `json:"language"`
+	// Created says that this run wrote the program, with these of the workspace's resources and without those.
+	Created   bool          `json:"created"`
+	Resources []string      `json:"resources,omitempty"`
+	LeftOut   []report.Kept `json:"left_out,omitempty"`
+}
+
+func (Packaged) Type() string { return "pulumi" }
+
+func (p Packaged) Lines() []report.Line {
+	if !p.Created {
+		return []report.Line{report.Good.Linef("refreshed the package %s in %s; the program is as you left it", p.Package, p.Dir)}
+	}
+	lines := []report.Line{report.Good.Linef("wrote a %s project with the package %s and %s in %s", p.Language, p.Package, report.Count(len(p.Resources), "resource"), p.Dir)}
+	for _, left := range p.LeftOut {
+		lines = append(lines, report.Dim.Linef("  left out %s", left))
+	}
+	return lines
+}
+
+// Run makes or refreshes the project, and then runs it if asked.
+func Run(ctx context.Context, c *cycle.Cycle, opts Options) error {
+	p := c.Project()
+	result := Packaged{Dir: filepath.Join(p.Root, "pulumi"), Package: p.Name}
+	existing, err := readProject(result.Dir)
+	if err != nil {
+		return err
+	}
+	if result.Language, err = opts.language(existing, result.Dir); err != nil {
+		return err
+	}
+	cli, err := newCLI(c, result.Dir, existing)
+	if err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(cli.private, "lock"))
+	if locked, err := lock.TryLock(); !locked {
+		return errors.Join(&report.Problem{What: "another tfdev pulumi is running for this provider", Fix: "Let it finish."}, err)
+	}
+	defer lock.Close()
+	// A destroy keeps the build that made the objects, which knows their types.
+	if _, missing := os.Stat(cli.binary); !opts.Destroy || missing != nil {
+		if err := refresh(ctx, c, cli, &result, existing == nil); err != nil {
+			return err
+		}
+		c.Reporter.Report(result)
+	}
+	if !opts.Up && !opts.Destroy {
+		report.Notef(c.Reporter, "Next: tfdev pulumi --up")
+		return nil
+	}
+	return operate(ctx, c, cli, result.Language, opts.Up)
+}
+
+// A projectFile is the part of Pulumi.yaml that tfdev reads.
+type projectFile struct {
+	Runtime yaml.Node
+	Backend struct{ URL string }
+}
+
+// readProject returns nil if there is no project yet.
+func readProject(dir string) (*projectFile, error) {
+	for _, name := range []string{"Pulumi.yaml", "Pulumi.yml"} {
+		if data, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
+			var file projectFile
+			if err := yaml.Unmarshal(data, &file); err != nil {
+				return nil, &report.Problem{What: "the Pulumi project does not parse", Detail: err.Error(), Fix: "Correct the file.", Place: report.Place{File: filepath.Join(dir, name)}}
+			}
+			return &file, nil
+		}
+	}
+	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+		return nil, &report.Problem{What: dir + " is not empty, and holds no Pulumi.yaml", Fix: "Move it away; tfdev writes its project there."}
+	}
+	return nil, nil
+}
+
+func (o Options) language(existing *projectFile, dir string) (Language, error) {
+	asked := Language(strings.ToLower(string(o.Language)))
+	if _, known := runtimes[asked]; !known && asked != "" {
+		return "", &report.Problem{What: fmt.Sprintf("unknown language %q", o.Language), Fix: "Use yaml, python, typescript or go.", Usage: true}
+	}
+	if existing == nil {
+		if o.Destroy {
+			return "", &report.Problem{What: "there is no Pulumi project in " + dir + " to destroy", Fix: "`tfdev pulumi --up` makes one."}
+		}
+		return cmp.Or(asked, YAML), nil
+	}
+	var runtime struct{ Name string }
+	if existing.Runtime.Decode(&runtime) != nil {
+		runtime.Name = existing.Runtime.Value
+	}
+	has := Language(strings.Replace(runtime.Name, runtimes[TypeScript], string(TypeScript), 1))
+	if asked != "" && asked != has {
+		return "", &report.Problem{What: fmt.Sprintf("the project in %s is in %s, and tfdev keeps your program", dir, has), Fix: "To start one in " + string(asked) + ", run `tfdev pulumi --destroy`, and move that folder away."}
+	}
+	return has, nil
+}
+
+// refresh gives the project the current build. A first run that fails leaves no project behind.
+func refresh(ctx context.Context, c *cycle.Cycle, cli *cli, result *Packaged, first bool) (err error) {
+	b, err := c.Build(ctx)
+	if err != nil {
+		return err
+	}
+	// The bridge says little about a provider that does not load.
+	s, err := c.Workspace.Schema(ctx, b)
+	if err != nil {
+		return err
+	}
+	defer report.Busy(c.Reporter, "making the Pulumi package")()
+	if err := errors.Join(plugin.Copy(b.Path, cli.binary), cli.forgetSchemas(), os.MkdirAll(cli.dir, 0o755)); err != nil {
+		return err
+	}
+	if first {
+		defer func() {
+			if err != nil {
+				err = errors.Join(err, os.RemoveAll(cli.dir))
+			}
+		}()
+		pkg, err := cli.schema(ctx)
+		if err != nil {
+			return err
+		}
+		config, err := c.Workspace.Read()
+		if err != nil {
+			return err
+		}
+		program := translate(c.Workspace, config, s, pkg)
+		files, err := program.files(result.Language)
+		for _, name := range slices.Sorted(maps.Keys(files)) {
+			err = errors.Join(err, os.WriteFile(filepath.Join(cli.dir, name), files[name], 0o644))
+		}
+		if err != nil {
+			return err
+		}
+		result.Created, result.LeftOut = true, program.leftOut
+		for _, r := range program.resources {
+			result.Resources = append(result.Resources, r.address)
+		}
+	}
+	_, err = cli.quietly(ctx, nil, "package", "add", bridge, cli.parameter)
+	return errors.Join(err, cli.forgetSchemas())
+}
+
+func operate(ctx context.Context, c *cycle.Cycle, cli *cli, language Language, up bool) error {
+	if _, err := cli.quietly(ctx, nil, "stack", "select", stack, fmt.Sprint("--create=", up)); err != nil {
+		return err
+	}
+	if !up {
+		return cli.aloud(ctx, "destroy", "--yes", "--skip-preview", "--stack", stack)
+	}
+	if err := passSecrets(ctx, c, cli); err != nil {
+		return err
+	}
+	if language != YAML {
+		if _, err := cli.quietly(ctx, nil, "install", "--no-plugins"); err != nil {
+			return err
+		}
+	}
+	return cli.aloud(ctx, "up", "--yes", "--skip-preview", "--stack", stack)
+}
+
+// passSecrets gives the provider block's secrets to tfdev's own stack, whose settings git ignores.
+func passSecrets(ctx context.Context, c *cycle.Cycle, cli *cli) error {
+	config, err := c.Workspace.Read()
+	if err != nil || !cli.ownBackend {
+		return nil //nolint:nilerr // The program is the user's now, and may need no workspace.
+	}
+	for name, value := range providerArguments(c.Workspace, config, true) {
+		if _, err := cli.quietly(ctx, strings.NewReader(text(value)), "config", "set", "--secret", "--stack", stack, c.Project().Name+":"+camel(name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
