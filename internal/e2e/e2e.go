@@ -151,6 +151,7 @@ func Run(t *testing.T, opts Options) {
 			maps.Copy(all, opts.Commands)
 			testscript.Run(t, testscript.Params{
 				Files: files, Cmds: all, UpdateScripts: *update, RequireExplicitExec: true,
+				Condition: func(name string) (bool, error) { return has(set.engine, name) },
 				Setup: func(env *testscript.Env) error {
 					env.Vars = append(append(env.Vars, Env(t, env.WorkDir, set.engine)...), "CR=\r")
 					env.Values[processesKey{}], env.Values[testKey{}] = map[string]*Process{}, env.T()
@@ -162,6 +163,16 @@ func Run(t *testing.T, opts Options) {
 			})
 		})
 	}
+}
+
+// has answers a story's condition, which names one of the engine's commands, as in [query].
+func has(engine, command string) (bool, error) {
+	if command != "query" {
+		return false, fmt.Errorf("unknown condition %q", command)
+	}
+	cmd := exec.Command(engine, command, "-help")
+	cmd.Env = []string{"CHECKPOINT_DISABLE=1"}
+	return cmd.Run() == nil, nil
 }
 
 type testKey struct{}

@@ -1,0 +1,90 @@
+package importer
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+func read(t *testing.T, content string) (string, error) {
+	path := filepath.Join(t.TempDir(), "mes objets é.csv")
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	requests, err := readList(path)
+	var text strings.Builder
+	for _, r := range requests {
+		fmt.Fprintf(&text, "%s|%s|%s;", r.Type, r.ID, r.Name)
+	}
+	return text.String(), err
+}
+
+func TestListsAsPeopleSaveThem(t *testing.T) {
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("type\tid\tname\r\nblog_post\t007\tcafé\r\nblog_tag\ta,b=c\t\r\n")
+	for _, content := range []string{
+		"blog_post,007,café\nblog_tag,\"a,b=c\"",
+		"\ufeffType,ID,Name\r\n\"blog_post\", \"007\", café \r\n,,\r\nblog_tag,\"a,b=c\",\r\n",
+		"sep=;\nblog_post;007;café\nblog_tag;a,b=c;\n",
+		"Our objects\n\nResource name;Owner;Import ID;Resource Type\ncafé;me;007;blog_post\n;you;a,b=c;blog_tag\n",
+		"# from the old account\n  blog_post   007  café\rblog_tag=a,b=c\r",
+		"blog_post 007 café\nblog_tag a,b=c\n",
+		wide,
+	} {
+		if got, err := read(t, content); got != "blog_post|007|café;blog_tag|a,b=c|;" || err != nil {
+			t.Errorf("%q: got %s and %v", content, got, err)
+		}
+	}
+	for content, want := range map[string]string{
+		"blog_post,1\nblog_post\n": ":2: this line of the list lacks a type or an id",
+		"blog_post,a,b,c":          "more than three fields",
+		"blog_post,\"1":            "quote that is not closed",
+		"blog_post,caf\xe9":        "not text in UTF-8",
+		"type,id\n":                "names 0 objects",
+	} {
+		if _, err := read(t, content); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", content, err, want)
+		}
+	}
+}
+
+// However objects refer to each other, the links have no cycle, and every other reference is listed.
+func TestLinksNeverFormACycle(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 200 {
+		var objects []*object
+		for i := range 2 + random.IntN(8) {
+			objects = append(objects, &object{request: request{Type: "t", Name: fmt.Sprint("n", i)}, values: map[string]any{"id": fmt.Sprint("id-", i)}})
+		}
+		l, references := newLinker(objects), 0
+		for range 20 {
+			if from, to := objects[random.IntN(len(objects))], objects[random.IntN(len(objects))]; from != to {
+				l.link(from, "peer", to.id())
+				references++
+			}
+		}
+		// An order exists in which each comes after all that it refers to.
+		placed := map[*object]bool{}
+		for range objects {
+			for _, o := range objects {
+				placed[o] = true
+				for _, target := range l.refersTo[o] {
+					placed[o] = placed[o] && placed[target]
+				}
+			}
+		}
+		for _, o := range objects {
+			if !placed[o] || l.count+len(l.literal) != references {
+				t.Fatalf("%d links and %d literals of %d references, with %s placed: %v", l.count, len(l.literal), references, o.Name, placed[o])
+			}
+		}
+	}
+	twins := []*object{{values: map[string]any{"id": "same"}}, {values: map[string]any{"id": "same"}}, {}}
+	if l := newLinker(twins); l.link(twins[2], "peer", "same") != nil || len(l.literal) != 1 {
+		t.Error("an ambiguous id was linked, or not listed")
+	}
+}
