@@ -73,7 +73,7 @@ func (b *Builder) learn(ctx context.Context, packages []*goPackage, inputs Input
 		inputs: inputs, stamps: stamps, owners: map[string]*unit{}, archives: map[string]string{},
 	}
 	outputs := map[string]string{}
-	for _, match := range packageFile.FindAllStringSubmatch(d.script.files[argument(d.script.link, "-importcfg")], -1) {
+	for _, match := range packageFile.FindAllStringSubmatch(d.script.files[importcfgOf(d.script.link)], -1) {
 		outputs[match[1]] = match[2]
 	}
 	needed := map[string]string{}
@@ -88,7 +88,7 @@ func (b *Builder) learn(ctx context.Context, packages []*goPackage, inputs Input
 		}
 		u := &unit{goPackage: p, output: output, command: plainCommand(d.script.compiles[output], p), preambles: map[string]string{}}
 		d.units = append(d.units, u)
-		needed[argument(u.command, "-importcfg")] = d.script.files[argument(u.command, "-importcfg")]
+		needed[importcfgOf(u.command)] = d.script.files[importcfgOf(u.command)]
 		for _, path := range u.files() {
 			d.owners[path], u.preambles[path] = u, preamble(path)
 		}
@@ -96,7 +96,7 @@ func (b *Builder) learn(ctx context.Context, packages []*goPackage, inputs Input
 	if len(outputs) == 0 || len(d.archives) != len(outputs) || d.archives[""] != "" {
 		return nil
 	}
-	needed[argument(d.script.link, "-importcfg")] = d.script.files[argument(d.script.link, "-importcfg")]
+	needed[importcfgOf(d.script.link)] = d.script.files[importcfgOf(d.script.link)]
 	d.script = script{files: needed, link: d.script.link}
 	return d
 }
@@ -123,8 +123,9 @@ func plainCommand(command []string, p *goPackage) []string {
 	return command[:end]
 }
 
-func argument(command []string, flag string) string {
-	if i := slices.Index(command, flag); i >= 0 && i+1 < len(command) {
+// importcfgOf returns the file that tells a command where each package's archive is.
+func importcfgOf(command []string) string {
+	if i := slices.Index(command, "-importcfg"); i >= 0 && i+1 < len(command) {
 		return command[i+1]
 	}
 	return ""
@@ -221,7 +222,7 @@ func (d *direct) run(ctx context.Context, dir string, env project.Env, command [
 			return d.archives[path]
 		})
 	}
-	importcfg := argument(command, "-importcfg")
+	importcfg := importcfgOf(command)
 	if err := os.MkdirAll(filepath.Dir(expand(importcfg)), 0o700); err != nil {
 		return err
 	}

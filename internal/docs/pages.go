@@ -37,7 +37,7 @@ func readPages(root string) (pages, error) {
 				return err
 			}
 			if info, err := os.Stat(filepath.Join(root, name)); err != nil || !info.Mode().IsRegular() || entry.Name() == ".DS_Store" {
-				return nil
+				return nil //nolint:nilerr // A link to nothing is no page.
 			}
 			content, err := os.ReadFile(filepath.Join(root, name))
 			found[name] = string(content)

@@ -34,7 +34,7 @@ func findPipeline(root string) (found *pipeline, err error) {
 	err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil, name == ".":
-			return nil
+			return nil //nolint:nilerr // What does not parse has no pipeline to run.
 		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || slices.Contains([]string{"vendor", "testdata", "node_modules"}, entry.Name())):
 			return fs.SkipDir
 		case !entry.Type().IsRegular() || !strings.HasSuffix(name, ".go") || entry.Name()[0] == '_':

@@ -38,9 +38,9 @@ func (p pages) faults(root, provider string) (faults report.Problems) {
 		hasIndex = hasIndex || at.folder == ""
 		isType := at.folder != "" && at.folder != "guides"
 		hasType = hasType || isType
-		fault := func(what, fix string) *report.Problem {
+		fault := func(what, fix string) *report.Draft {
 			faults = append(faults, &report.Problem{What: what, Fix: fix, Place: report.Place{File: filepath.Join(root, file), Line: 1}})
-			return faults[len(faults)-1]
+			return (*report.Draft)(faults[len(faults)-1])
 		}
 
 		if size := len(p[file]); size > maxPageSize {

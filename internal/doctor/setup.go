@@ -39,10 +39,10 @@ func Setup(ctx context.Context, load func() (*project.Project, error), settings 
 	}
 	e.note("provider", Pass, "%s, from %s", p, filepath.Join(p.Root, p.Main))
 	c, err := cycle.New(ctx, p, opts)
-	defer c.Close()
 	if e.failed("engine", err) {
 		return e.verdict()
 	}
+	defer c.Close()
 	e.engine(c.Workspace.Engine)
 	e.cliConfig(c)
 	e.workspace(c)

@@ -99,7 +99,7 @@ func (j *Job) list(ctx context.Context, resourceType string) error {
 			cause := j.explain(outcome)[0]
 			j.failed = append(j.failed, Failed{Type: resourceType, Reason: cause.What})
 			j.failures = append(j.failures, &report.Problem{What: "cannot list " + resourceType + ": " + cause.What, Detail: cause.Detail, Fix: "tfdev gives a list no arguments. Give this type's ids, as TYPE=ID or with --from."})
-			return nil
+			return nil //nolint:nilerr // It is among the failures.
 		}
 		if j.objects = append(j.objects, found...); len(j.objects) > maxObjects {
 			return &report.Problem{What: "there are more than 100,000 objects", Fix: "Import fewer types at a time, or give ids with --from."}

@@ -44,7 +44,9 @@ func (j *Job) settle(ctx context.Context) (map[string][]byte, error) {
 				if err != nil {
 					return err
 				}
-				j.learnFromChanges(plan, unsettled)
+				if j.learnFromChanges(plan, unsettled); len(unsettled) == 0 {
+					return &report.Problem{What: "the plan would change something that is not being imported"}
+				}
 			}
 			return nil
 		})
@@ -53,7 +55,7 @@ func (j *Job) settle(ctx context.Context) (map[string][]byte, error) {
 		}
 		learned := slices.ContainsFunc(slices.Collect(maps.Values(unsettled)), func(l lesson) bool { return l.learned })
 		for _, o := range slices.Clone(j.objects) {
-			// An object may only be following another's change, so it is dropped last.
+			// One that taught nothing may only be waiting for another.
 			if l, ok := unsettled[o]; ok && (!learned || round >= mostRounds) {
 				j.drop(o, l.problem)
 			}
@@ -159,6 +161,10 @@ func (j *Job) learnFromChanges(plan *tfjson.Plan, unsettled map[*object]lesson) 
 	for _, o := range j.objects {
 		change := changes[o.address()]
 		if change == nil || change.Actions.NoOp() {
+			continue
+		}
+		// While an object that it refers to would change, that one's id may be unknown.
+		if slices.ContainsFunc(j.last.refersTo[o], func(target *object) bool { return !changes[target.address()].Actions.NoOp() }) {
 			continue
 		}
 		block := j.schema.Of("resource", o.Type)

@@ -40,7 +40,7 @@ func (j *job) findPrebuilt(context.Context) error {
 		archive, err := zip.OpenReader(path)
 		if err != nil {
 			fault("the zip is damaged: " + err.Error())
-			return nil
+			return nil //nolint:nilerr // It is among the problems.
 		}
 		if commitHash.MatchString(archive.Comment) && archive.Comment != j.commit {
 			fault("the zip was built from another commit, " + archive.Comment)

@@ -83,12 +83,12 @@ func (j *job) verify(ctx context.Context) error {
 	return f.faults.Err()
 }
 
-func (f *folder) fault(file, what, fix string) *report.Problem {
+func (f *folder) fault(file, what, fix string) *report.Draft {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	problem := &report.Problem{What: what, Fix: fix, Place: report.Place{File: filepath.Join(f.dir, file)}}
 	f.faults = append(f.faults, problem)
-	return problem
+	return (*report.Draft)(problem)
 }
 
 func (f *folder) judge(ctx context.Context, keys openpgp.EntityList) Verified {

@@ -22,6 +22,9 @@ type Problem struct {
 	Usage bool `json:"-"`
 }
 
+// A Draft is a problem that has been noted, and may still be added to. Unlike a Problem, it is no error to check.
+type Draft Problem
+
 // A Place is a position in a file. File is absolute; Source is the text of the line.
 type Place struct {
 	File   string `json:"file,omitempty"`
