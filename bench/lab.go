@@ -91,6 +91,8 @@ func (l *lab) start(dir string, argv ...string) background {
 
 // await returns the next line that holds some text.
 func (b background) await(text string) string {
+	// Its end is then the end of its output.
+	defer time.AfterFunc(2*time.Minute, func() { _ = must(os.FindProcess(b.pid)).Kill() }).Stop()
 	for said := ""; ; {
 		line, err := b.lines.ReadString('\n')
 		if said += line; err != nil || strings.Contains(line, `"ok":false`) {

@@ -149,7 +149,7 @@ func (b *Builder) link(ctx context.Context, out string, packages []*goPackage, s
 		}
 		_ = os.Remove(out) // go build replaces it in any case.
 	}
-	t.Env = t.Env.With(roomyHeap)
+	t.Env = t.Env.With(roomyHeap())
 	if err := t.Compile(ctx, b.r, out, t.flags()...); err != nil {
 		return "", err
 	}

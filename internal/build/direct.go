@@ -20,9 +20,6 @@ var (
 	errSame    = errors.New("the last build still holds")
 )
 
-// roomyHeap makes the compiler and the linker collect less often. Both are short-lived, and keep most of what they allocate.
-var roomyHeap = project.Env{"GOGC": "400"}
-
 // direct repeats go's own compiler and linker commands after an edit inside
 // function bodies and declarations. That saves go's search for what changed,
 // and shows when the compile has passed. It hands any other change back to go:
@@ -105,7 +102,8 @@ func (b *Builder) learn(ctx context.Context, packages []*goPackage, inputs Input
 func plainCommand(command []string, p *goPackage) []string {
 	end := slices.Index(command, "-pack") + 1
 	named := func(argument, file string) bool {
-		return argument == "./"+file || argument == filepath.Join(p.Dir, file)
+		// go shortens a path that starts with the folder it last changed to.
+		return strings.HasSuffix(filepath.Join(p.Dir, file), strings.TrimPrefix(argument, ".")) && filepath.Base(argument) == file
 	}
 	if end == 0 || !slices.EqualFunc(command[end:], p.GoFiles, named) {
 		return nil
@@ -236,6 +234,6 @@ func (d *direct) run(ctx context.Context, dir string, env project.Env, command [
 		}
 		argv = append(argv, w)
 	}
-	_, _, err := d.target.run(ctx, d.r, dir, d.target.Environment().With(roomyHeap).With(env).With(project.Env{"PWD": dir}), argv)
+	_, _, err := d.target.run(ctx, d.r, dir, d.target.Environment().With(roomyHeap()).With(env).With(project.Env{"PWD": dir}), argv)
 	return err
 }

@@ -52,13 +52,19 @@ func TestDirectEqualsGo(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it links some sixty programs")
 	}
+	// go words its commands in two ways.
+	for seed, folder := range []string{"plain", "my prövider"} {
+		t.Run(folder, func(t *testing.T) { editAtRandom(t, filepath.Join(t.TempDir(), folder), uint64(seed)) })
+	}
+}
+
+func editAtRandom(t *testing.T, root string, seed uint64) {
 	check := func(err error) {
 		t.Helper()
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
-	root := filepath.Join(t.TempDir(), "my prövider")
 	written := map[string]string{}
 	write := func(files map[string]string) (saved []string) {
 		for name, content := range files {
@@ -81,8 +87,8 @@ func TestDirectEqualsGo(t *testing.T) {
 	defer builder.Close()
 	builder.Repeated = true
 
-	const steps = 30
-	random := rand.New(rand.NewPCG(1, 2))
+	const steps = 16
+	random := rand.New(rand.NewPCG(seed, 2))
 	for step := range steps {
 		switch random.IntN(12) {
 		case 0, 1:

@@ -34,7 +34,7 @@ func (j *job) tryHere(ctx context.Context) (err error) {
 		err = plugin.Extract(archive, j.executable(here), j.binary(here))
 	} else {
 		defer report.Busy(j.r, "building for %s", here)()
-		_, compilers := parallelism(machineMemory(), j.recipe.largest, runtime.GOMAXPROCS(0), 1)
+		_, compilers := parallelism(build.Memory(), j.recipe.largest, runtime.GOMAXPROCS(0), 1)
 		err = j.compile(ctx, here, compilers)
 	}
 	if err != nil {
@@ -62,7 +62,7 @@ func (j *job) compile(ctx context.Context, platform plugin.Platform, compilers i
 
 func (j *job) buildAll(ctx context.Context) error {
 	platforms := j.recipe.platforms
-	builds, compilers := parallelism(machineMemory(), j.recipe.largest, runtime.GOMAXPROCS(0), len(platforms))
+	builds, compilers := parallelism(build.Memory(), j.recipe.largest, runtime.GOMAXPROCS(0), len(platforms))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(builds)
 	for i, platform := range platforms {

@@ -2,10 +2,6 @@ package release
 
 import (
 	"os"
-	"strconv"
-	"strings"
-
-	"github.com/pbnjay/memory"
 
 	"github.com/tfdev/tfdev/internal/build"
 )
@@ -27,16 +23,6 @@ func largestSource(packages []build.Package) (largest int64) {
 		largest = max(largest, size)
 	}
 	return largest
-}
-
-// machineMemory is the machine's, or its container's if that is less.
-func machineMemory() int64 {
-	total := int64(memory.TotalMemory())
-	text, _ := os.ReadFile("/sys/fs/cgroup/memory.max")
-	if limit, err := strconv.ParseInt(strings.TrimSpace(string(text)), 10, 64); err == nil {
-		return min(total, limit)
-	}
-	return total
 }
 
 // parallelism returns how many builds may run at once, and how many compilers each may start.
