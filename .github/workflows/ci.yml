@@ -25,4 +25,6 @@ jobs:
         with:
           path: ~/.cache/tfdev-ci
           key: tools-${{ hashFiles('.ci/**') }}
+      # One test runs the engine in a chroot, which Ubuntu keeps from ordinary users.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: PATH="$RUNNER_TEMP/micromamba:$PATH" .ci/run

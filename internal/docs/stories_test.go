@@ -8,8 +8,6 @@ import (
 	"github.com/tfdev/tfdev/internal/e2e"
 )
 
-func TestMain(m *testing.M) { e2e.Main(m) }
-
 func TestStories(t *testing.T) {
 	cache := t.TempDir() // shared, so that tfplugindocs is not built for every story
 	e2e.Run(t, e2e.Options{Setup: func(env *testscript.Env) error {

@@ -95,9 +95,11 @@ func exitCode(err error) int {
 	return 0
 }
 
+var fixtureDir = filepath.Join(Root, "internal", "e2e", "testdata", "files")
+
 // Fixture copies the files provider into dir, around the files that are there.
 func Fixture(dir string) error {
-	return copyAround(filepath.Join(Root, "internal", "e2e", "testdata", "files"), dir)
+	return copyAround(fixtureDir, dir)
 }
 
 func copyAround(from, dir string) error {

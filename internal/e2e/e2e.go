@@ -7,6 +7,7 @@
 package e2e
 
 import (
+	"errors"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -20,6 +21,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/gofrs/flock"
+	"github.com/tfdev/tfdev/internal/private"
 )
 
 var update = flag.Bool("update", false, "rewrite the stories' golden files")
@@ -30,29 +33,34 @@ var Root = func() string {
 	return filepath.Join(filepath.Dir(file), "..", "..")
 }()
 
-var binDir string
-
-// Main is the TestMain of a package with stories.
-func Main(m *testing.M) {
-	var err error
-	if binDir, err = os.MkdirTemp("", "tfdev-e2e-"); err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(binDir)
-	m.Run()
-}
-
-var buildOnce = sync.OnceValue(func() error {
+// prepare builds tfdev and compiles the fixture's dependencies. The packages' tests
+// share the result and take turns at it, or on a cold cache each would do the same work.
+var prepare = sync.OnceValues(func() (binary string, err error) {
 	// go test caches a result until a file that the test opened changes, and it cannot see what go build opens.
 	for _, dir := range []string{"cmd", "internal", "scaffold", "testenv", "main.go", "go.mod"} {
 		_ = filepath.Walk(filepath.Join(Root, dir), func(string, os.FileInfo, error) error { return nil })
 	}
-	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", binDir, Root)
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("build tfdev: %w\n%s", err, out)
+	dir := filepath.Join(os.TempDir(), "tfdev-e2e-"+private.Digest([]any{Root, os.Getuid()}))
+	if err := errors.Join(os.MkdirAll(dir, 0o700), os.Chmod(dir, 0o700)); err != nil {
+		return "", err
 	}
-	return nil
+	lock := flock.New(filepath.Join(dir, "lock"))
+	if err := lock.Lock(); err != nil {
+		return "", err
+	}
+	defer lock.Close()
+	binary = filepath.Join(dir, "tfdev")
+	for _, args := range [][]string{
+		{"build", "-C", Root, "-buildvcs=false", "-ldflags=-s -w", "-o", binary, "."},
+		{"list", "-C", fixtureDir, "-buildvcs=false", "-deps", "-export", "."},
+	} {
+		cmd := exec.Command("go", args...)
+		cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+		if out, err := cmd.CombinedOutput(); err != nil {
+			return "", fmt.Errorf("go %s: %w\n%s", args[0], err, out)
+		}
+	}
+	return binary, nil
 })
 
 // Tfdev returns the path of the built tfdev. Like everything here, it skips the test under -short.
@@ -61,10 +69,11 @@ func Tfdev(t testing.TB) string {
 	if testing.Short() {
 		t.Skip("end-to-end tests do not run under -short")
 	}
-	if err := buildOnce(); err != nil {
+	binary, err := prepare()
+	if err != nil {
 		t.Fatal(err)
 	}
-	return filepath.Join(binDir, "tfdev")
+	return binary
 }
 
 // Need returns the path of an optional program. Without it the test is skipped, but fails in CI.
@@ -112,6 +121,8 @@ func Env(t testing.TB, work, engine string) []string {
 		"TMPDIR=" + os.TempDir(),
 		// Go would otherwise start a background process that writes in HOME.
 		"GO_TELEMETRY_CHILD=2",
+		// The compiler and the engines are Go programs, and spend less time collecting.
+		"GOGC=400",
 	}
 	for name, value := range goEnv() {
 		env = append(env, name+"="+value)
@@ -138,13 +149,13 @@ func Run(t *testing.T, opts Options) {
 	if _, err := exec.LookPath(first); err != nil {
 		first = "tofu"
 	}
+	// The sets take turns, so that what one has compiled is there for the next.
 	for _, set := range []struct{ name, dir, engine string }{{"terraform", "script", "terraform"}, {"tofu", "script", "tofu"}, {"once", "once", first}} {
 		files, _ := filepath.Glob(filepath.Join("testdata", set.dir, "*.txtar"))
 		if len(files) == 0 {
 			continue
 		}
 		t.Run(set.name, func(t *testing.T) {
-			t.Parallel()
 			Need(t, set.engine)
 			all := maps.Clone(commands)
 			maps.Copy(all, processCommands)

@@ -12,8 +12,6 @@ import (
 	"github.com/tfdev/tfdev/internal/e2e"
 )
 
-func TestMain(m *testing.M) { e2e.Main(m) }
-
 // Pulumi's service and its downloads are a loopback server that has nothing. The bridge is the program dynamic, beside pulumi.
 func TestStories(t *testing.T) {
 	e2e.Run(t, e2e.Options{Setup: func(env *testscript.Env) error {

@@ -12,8 +12,6 @@ import (
 	"github.com/tfdev/tfdev/internal/e2e"
 )
 
-func TestMain(m *testing.M) { e2e.Main(m) }
-
 // A story's $BACKEND is the address of an http state backend.
 func TestStories(t *testing.T) {
 	e2e.Run(t, e2e.Options{Setup: func(env *testscript.Env) error {
