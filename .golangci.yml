@@ -21,6 +21,7 @@ linters:
           list-mode: lax
           deny: &tfdev [{pkg: github.com/tfdev/tfdev, desc: it is not below this package}]
           allow:
+            - github.com/tfdev/tfdev/internal/proc
             - github.com/tfdev/tfdev/internal/report
         capabilities:
           files: ["**/internal/{loop,check,release,importer,pulumi,doctor,debug,acctest,mirror}/*.go", "!$test"]

@@ -26,7 +26,12 @@ Unless you have set a backend, --up and --destroy keep the stack in .tfdev/, wit
 			if opts.Up || opts.Destroy {
 				return a.withCycle(ctx, cycle.Options{}, run)
 			}
-			return a.withBuilder(ctx, run)
+			// No hooks, but the env files: they may hold the workspace's variables.
+			p, err := a.project()
+			if err != nil {
+				return err
+			}
+			return a.withTools(ctx, p, cycle.Options{}, run)
 		}),
 	}
 	a.engineFlags(command)

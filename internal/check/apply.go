@@ -15,30 +15,44 @@ import (
 // apply creates the objects, and gives each a row. It fails only if there is nothing to go on with.
 func (k *checker) apply(ctx context.Context) error {
 	result, err := k.Apply(ctx, k.build)
-	if err != nil && len(result.Planned) == 0 {
-		return err
+	problems, planned := report.ProblemsOf(err), engine.Addresses(result.Planned, report.Create)
+	defer func() { k.Trial.Targets = nil }()
+	// A plan that fails for one resource applies none, so the others get a turn without it.
+	for err != nil && len(result.Changes) == 0 && ctx.Err() == nil && k.narrow(problems) {
+		result, err = k.Apply(ctx, k.build)
+		problems, planned = append(problems, report.ProblemsOf(err)...), append(planned, engine.Addresses(result.Planned, report.Create)...)
 	}
-	for _, address := range append(tfstate.Addresses(k.Ours()), engine.Addresses(result.Planned, report.Create)...) {
+	for _, address := range slices.Concat(tfstate.Addresses(k.Ours()), planned, blamed(problems)) {
 		if k.schema.Of("resource", tfconf.ParseAddress(address).Type()) != nil {
 			k.table.add(address)
 		}
 	}
-	for _, kept := range k.Kept(workspace.Created) {
-		for _, check := range k.table.Checks {
-			k.skip(kept.Address, check, "it is protected ("+kept.Why+")")
-		}
+	if err != nil && len(planned)+len(blamed(problems)) == 0 {
+		k.table = Table{}
+		return err
 	}
-	problems := report.ProblemsOf(err)
 	for _, row := range k.table.Resources {
-		o, rest := k.State.Find(row.Address), []Check{Plan, Import, Update}
 		if cause := about(problems, row.Address); cause != nil {
 			k.failWith(row.Address, Apply, locate.Create, "", cause, "")
-		} else if o != nil && o.Status == "" {
+		}
+	}
+	for _, kept := range k.Kept(workspace.Created) {
+		reason := "it is protected (" + kept.Why + ")"
+		if !k.Trial.Before[kept.Address] && kept.Why != "imported" {
+			reason += ", so it stays, though this check created it"
+		}
+		for _, check := range k.table.Checks {
+			k.skip(kept.Address, check, reason)
+		}
+	}
+	for _, row := range k.table.Resources {
+		rest := []Check{Plan, Import, Update}
+		switch o := k.State.Find(row.Address); {
+		case o == nil:
+			rest = k.table.Checks
+		case o.Status == "" && !k.table.is(row.Address, Apply, Failed):
 			k.pass(row.Address, Apply)
 			continue
-		}
-		if o == nil {
-			rest = k.table.Checks
 		}
 		for _, check := range rest {
 			k.skip(row.Address, check, "the apply did not create it whole")
@@ -46,6 +60,40 @@ func (k *checker) apply(ctx context.Context) error {
 	}
 	k.keepOthers(problems)
 	return nil
+}
+
+// blamed lists the objects that errors name.
+func blamed(problems report.Problems) (addresses []string) {
+	for _, p := range problems {
+		for _, address := range p.Objects {
+			if a := tfconf.ParseAddress(address); !p.Warning && len(a) >= 2 && (len(a) == 2 || a[len(a)-3].Name != "data") {
+				addresses = append(addresses, address)
+			}
+		}
+	}
+	return addresses
+}
+
+// narrow aims the next apply at the resources that have not failed, and do not depend on one that has.
+// It reports whether that leaves out any more than before, and leaves in any.
+func (k *checker) narrow(problems report.Problems) bool {
+	var failed, all, targets []string
+	for _, address := range blamed(problems) {
+		failed = append(failed, tfconf.ParseAddress(address).Resource())
+	}
+	for _, module := range k.Config.Modules {
+		for _, block := range module.Find("resource") {
+			a := append(slices.Clone(module.Path), tfconf.Step{Name: block.Labels[0]}, tfconf.Step{Name: block.Labels[1]})
+			if all = append(all, a.Resource()); !slices.ContainsFunc(append(k.Config.DependsOn(a), a.Resource()), func(name string) bool { return slices.Contains(failed, name) }) {
+				targets = append(targets, a.Resource())
+			}
+		}
+	}
+	if k.Trial.Targets != nil {
+		all = k.Trial.Targets
+	}
+	k.Trial.Targets = targets
+	return len(targets) > 0 && len(targets) < len(all)
 }
 
 // keepOthers adds the errors that are about no row to the findings, as they are.

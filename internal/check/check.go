@@ -51,7 +51,7 @@ func Run(ctx context.Context, c *cycle.Cycle, opts Options) (err error) {
 	var past *schema.Past
 	var breaking error
 	if opts.Against != "" {
-		if past, err = schema.AtRef(ctx, c.Project(), c.Workspace.Engine, opts.Against, c.Reporter); err != nil {
+		if past, err = schema.AtRef(ctx, c.Project(), c.Workspace.Engine, opts.Against, c.Workspace.Env, c.Reporter); err != nil {
 			return err
 		}
 		defer past.Close()

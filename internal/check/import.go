@@ -104,7 +104,7 @@ func (k *checker) lost(o *tfstate.Object, change *tfjson.Change) []difference {
 		}
 	}
 	acted := diff(nil, change.Before, change.After, nil)
-	return slices.DeleteFunc(diff(nil, o.Attributes, change.Before, nil), func(d difference) bool {
+	return slices.DeleteFunc(diff(nil, undynamic(o.Attributes), undynamic(change.Before), nil), func(d difference) bool {
 		return d.under(ignored) || d.blank() && (change.Actions.NoOp() || !slices.ContainsFunc(acted, func(a difference) bool { return a.name() == d.name() && a.after != nil }))
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,7 +20,9 @@ var metaArguments = []string{"alias", "count", "depends_on", "for_each", "provid
 // trimmed returns the files to use in place of the workspace's, so that an earlier build can apply it: without
 // the types and arguments that it lacks, and without what refers to those. It is nil if nothing has to go.
 func (k *checker) trimmed(old *schema.Schema) (changed map[string][]byte) {
-	for _, module := range k.Config.Modules {
+	// Children first, as a parent may use an output that its child loses.
+	lost := map[string][]string{}
+	for _, module := range slices.Backward(k.Config.Modules) {
 		files := map[string]*hclwrite.File{}
 		for path, src := range k.Config.Files {
 			if ext := filepath.Ext(path); filepath.Dir(path) == module.Dir && (ext == ".tf" || ext == ".tofu") {
@@ -28,11 +31,17 @@ func (k *checker) trimmed(old *schema.Schema) (changed map[string][]byte) {
 				}
 			}
 		}
-		t := trimmer{name: k.Project.Name, old: old, now: k.schema}
+		t := trimmer{name: k.Project.Name, old: old, now: k.schema, removed: lost[module.Path.String()]}
 		for before := -1; before != t.cuts+len(t.removed); {
 			before = t.cuts + len(t.removed)
 			for _, path := range slices.Sorted(maps.Keys(files)) {
 				t.file(files[path].Body())
+			}
+		}
+		for _, name := range t.removed {
+			if output, ok := strings.CutPrefix(name, "output."); ok && len(module.Path) > 0 {
+				parent, call := module.Path[:len(module.Path)-2].String(), module.Path[len(module.Path)-2:].String()
+				lost[parent] = append(lost[parent], call+"."+output)
 			}
 		}
 		for path, file := range files {
@@ -104,14 +113,24 @@ func (t *trimmer) arguments(body *hclwrite.Body, old *tfjson.SchemaBlock) {
 			t.cuts++
 		case block.Type() != "dynamic":
 			t.arguments(block.Body(), old.NestedBlocks[name].Block)
+		case block.Body().FirstMatchingBlock("content", nil) != nil:
+			t.arguments(block.Body().FirstMatchingBlock("content", nil).Body(), old.NestedBlocks[name].Block)
 		}
 	}
 }
 
+var (
+	index    = regexp.MustCompile(`\[[^\]]*\]|\.\*`)
+	function = regexp.MustCompile(`provider::[\w-]+::(\w+)`)
+)
+
+// dangles reports whether an argument uses something that is gone. It errs towards yes, which only costs a skip.
 func (t *trimmer) dangles(attribute *hclwrite.Attribute) bool {
-	return slices.ContainsFunc(attribute.Expr().Variables(), func(traversal *hclwrite.Traversal) bool {
-		reference := strings.ReplaceAll(strings.TrimSpace(string(traversal.BuildTokens(nil).Bytes())), "[", ".") + "."
-		return slices.ContainsFunc(t.removed, func(name string) bool { return strings.HasPrefix(reference, name+".") })
+	text := index.ReplaceAllString(string(attribute.Expr().BuildTokens(nil).Bytes()), "")
+	return slices.ContainsFunc(t.removed, func(name string) bool {
+		return regexp.MustCompile(`(^|[^\w.-])` + regexp.QuoteMeta(name) + `($|[^\w-])`).MatchString(text)
+	}) || slices.ContainsFunc(function.FindAllStringSubmatch(text, -1), func(call []string) bool {
+		return t.now.Functions[call[1]] != nil && t.old.Functions[call[1]] == nil
 	})
 }
 

@@ -28,6 +28,14 @@ func (k *checker) upgrade(ctx context.Context, past *schema.Past) error {
 			k.skip(row.Address, Upgrade, "it needs something that is new since "+past.Ref)
 		}
 	}
+	var untried error
+	if err != nil && len(k.due(Upgrade, k.Ours())) == 0 {
+		cause := firstError(report.ProblemsOf(err))
+		untried = &report.Problem{
+			What: "the upgrade was not checked, as the build at " + past.Ref + " cannot apply the workspace: " + cause.What, Detail: cause.Detail, Place: cause.Place,
+			Fix: "Check with --workspace in a folder that it can apply, or with --schema-only.",
+		}
+	}
 	err = k.planFor(ctx, Upgrade, k.build, func(o *tfstate.Object, change planned) Result {
 		result := Result{
 			Reason: "after an upgrade from " + past.Ref + ", the plan changes it", Differences: k.words(o, change.differences), Method: locate.UpgradeState,
@@ -40,5 +48,5 @@ func (k *checker) upgrade(ctx context.Context, past *schema.Past) error {
 	})
 	k.Trial.Files = nil
 	_, leftovers := k.Destroy(proc.Patient(ctx), workspace.Rebuild, func() (build.Build, error) { return k.build, nil })
-	return errors.Join(err, leftovers)
+	return errors.Join(untried, err, leftovers)
 }

@@ -34,6 +34,8 @@ func (i Installed) Lines() []report.Line {
 type lastInstall struct {
 	private.Format
 	Name string `json:"name"`
+	// Main tells a rename from another provider in the same module, or in a copy of it.
+	Main string `json:"main"`
 }
 
 // Install puts a build on the plugin path, under the local address.
@@ -57,13 +59,14 @@ func (c *Cycle) Install(b build.Build) (Installed, error) {
 	}
 	note := filepath.Join(p.Root, private.Name, "installed.json")
 	last, _ := private.Load[lastInstall](note)
-	if last.Name == p.Name {
+	now := lastInstall{private.Current, p.Name, filepath.Join(p.Root, p.Main)}
+	if last == now {
 		return result, nil
 	}
-	if last.Name != "" {
+	if _, moved := os.Stat(last.Main); last.Name != "" && last.Name != p.Name && (last.Main == now.Main || moved != nil) {
 		_, err = Uninstall(last.Name)
 	}
-	return result, errors.Join(err, private.Save(note, lastInstall{private.Current, p.Name}))
+	return result, errors.Join(err, private.Save(note, now))
 }
 
 // Unpin lets the project's workspace take a build that was installed without a cycle.

@@ -102,10 +102,14 @@ func (r *run) steps(ctx context.Context) error {
 }
 
 func (r *run) open(ctx context.Context) (err error) {
-	if r.Reload != nil && len(r.Saved) > 0 {
+	if r.Reload != nil {
 		p, err := r.Reload()
 		if err != nil {
 			return err
+		}
+		// A folder whose last .tf file is gone for a moment must not hand the cycle to another workspace.
+		if last := r.Project(); last.Here {
+			p.Workspace, p.Here = last.Workspace, true
 		}
 		if err := r.use(ctx, p); err != nil {
 			return err

@@ -101,8 +101,8 @@ func relay(output io.Reader, w *workspace.Workspace, handshake chan<- tfexec.Rea
 			handshake <- tfexec.ReattachConfig{Protocol: parts[4], ProtocolVersion: version, Test: true, Addr: tfexec.ReattachConfigAddr{Network: parts[2], String: parts[3]}}
 			shaken = true
 		default:
-			// Until the handshake, only the provider's own words say why none has come.
-			if log := readLog(line); log.Text != "plugin address" && (!shaken || w.Project.Settings.Logs.Shows(log.Level)) {
+			// The engine hears nothing from a provider that it did not start, so a panic or a log.Fatal shows only here.
+			if log := readLog(line); log.Text != "plugin address" && (!strings.HasPrefix(line, "{") || w.Project.Settings.Logs.Shows(log.Level)) {
 				w.Reporter.Report(log)
 			}
 		}

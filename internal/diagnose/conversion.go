@@ -30,7 +30,7 @@ func (s Scene) conversion(p *report.Problem, _ *engine.Outcome) bool {
 	}
 	var fields []locate.Field
 	if len(p.Objects) > 0 {
-		fields = locate.Resource(s.Project.Root, typeOf(p.Objects[0])).Fields()
+		fields = s.code(p.Objects[0]).Fields()
 	}
 	// find takes a field only if no other fits as well.
 	find := func(fits func(locate.Field) bool) (found locate.Field) {
@@ -71,9 +71,11 @@ func (s Scene) conversion(p *report.Problem, _ *engine.Outcome) bool {
 		})
 		what = []string{fmt.Sprintf("%s is a types.%s, but the schema makes %s a %s", name(f), wrong[1], strings.TrimSpace("the attribute "+cmp.Or(f.Attribute, attribute)), wrong[2])}
 		p.Fix = "Make it a types." + wrong[2] + ", or change the schema."
-	default:
-		p.Fix = "The model struct and the schema disagree about a type. A list, map or object that is left as its zero value has none: use types.ListNull and its kin."
+	case strings.Contains(p.Detail, "MISSING TYPE"):
+		p.Fix = "A list, map or object that is left as its zero value has no type. Use types.ListNull and its kin."
 		return true
+	default:
+		return false
 	}
 	p.What, p.Detail = p.What+": "+strings.Join(what, ", and "), ""
 	return true

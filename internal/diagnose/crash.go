@@ -24,7 +24,10 @@ func aftermath(d engine.Diagnostic) bool {
 		strings.Contains(unwrapped(d.Summary+" "+d.Detail), "Plugin did not respond") || strings.Contains(d.Summary, "execution halted")
 }
 
-var crashStart = regexp.MustCompile(`^(panic|fatal error): `)
+var (
+	crashStart = regexp.MustCompile(`^(panic|fatal error): `)
+	goroutine  = regexp.MustCompile(`^goroutine \d+ .*\[`)
+)
 
 // death explains a provider that panicked or exited. It returns nil if this one is not known to have.
 func (s Scene) death(o *engine.Outcome, diagnostics []engine.Diagnostic) *report.Problem {
@@ -32,15 +35,21 @@ func (s Scene) death(o *engine.Outcome, diagnostics []engine.Diagnostic) *report
 	for _, line := range o.Log {
 		lines = append(lines, line.Text)
 	}
-	if i := slices.IndexFunc(lines, crashStart.MatchString); i >= 0 {
-		return s.panicked(lines[i:], inFlight(o, diagnostics))
+	objects := inFlight(o, diagnostics)
+	// The provider may have logged such words before, so only those that a stack follows count.
+	if stack := slices.IndexFunc(lines, goroutine.MatchString); stack >= 0 {
+		for i := stack; i >= 0; i-- {
+			if crashStart.MatchString(lines[i]) {
+				return s.panicked(lines[i:], objects)
+			}
+		}
 	}
 	// With no words of its own in the log, the dead provider may be another.
 	if len(lines) == 0 || !slices.ContainsFunc(diagnostics, aftermath) || strings.Contains(o.Stderr, "Stack trace from") {
 		return nil
 	}
-	objects := inFlight(o, diagnostics)
-	if len(objects) > 0 && !slices.ContainsFunc(objects, func(address string) bool { return strings.HasPrefix(typeOf(address), s.Project.Name+"_") }) {
+	named := slices.ContainsFunc(diagnostics, func(d engine.Diagnostic) bool { return s.names(d.Summary + d.Detail) })
+	if !named && !slices.ContainsFunc(objects, s.owns) {
 		return nil
 	}
 	return &report.Problem{
@@ -133,7 +142,7 @@ func (s Scene) panicked(stack, objects []string) *report.Problem {
 	onStack := map[string]bool{}
 	suspects := slices.DeleteFunc(slices.Clone(objects), func(address string) bool {
 		if _, known := onStack[typeOf(address)]; !known {
-			onStack[typeOf(address)] = files[locate.Resource(s.Project.Root, typeOf(address)).Place(locate.Read).File]
+			onStack[typeOf(address)] = files[s.code(address).Place(locate.Read).File]
 		}
 		return !onStack[typeOf(address)]
 	})

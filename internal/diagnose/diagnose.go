@@ -6,13 +6,16 @@ import (
 	"cmp"
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	tfjson "github.com/hashicorp/terraform-json"
+	tfaddr "github.com/hashicorp/terraform-registry-address"
 
 	"github.com/tfdev/tfdev/internal/engine"
+	"github.com/tfdev/tfdev/internal/locate"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/tfconf"
@@ -53,6 +56,23 @@ func (s Scene) Explain(o *engine.Outcome) (problems report.Problems) {
 		problems = append(problems, &report.Problem{What: o.Command + " failed", Detail: cmp.Or(o.Stderr, strings.TrimSpace(o.Err.Error()))})
 	}
 	return problems
+}
+
+// names reports whether the engine's words name this provider.
+func (s Scene) names(text string) bool {
+	return slices.ContainsFunc(s.Project.Addresses(), func(a tfaddr.Provider) bool { return strings.Contains(text, a.String()) })
+}
+
+// owns reports whether an object is this provider's. Its type need not start with the provider's name.
+func (s Scene) owns(address string) bool {
+	return strings.HasPrefix(typeOf(address), s.Project.Name+"_") || s.code(address).Place(locate.Read).File != ""
+}
+
+func (s Scene) code(address string) locate.Code {
+	if a := tfconf.ParseAddress(address); len(a) > 2 && a[len(a)-3].Name == "data" {
+		return locate.DataSource(s.Project.Root, a.Type())
+	}
+	return locate.Resource(s.Project.Root, typeOf(address))
 }
 
 // Error explains an error if it is an engine's failure, and returns any other as it is.

@@ -50,13 +50,13 @@ func (s Scene) inconsistent(p *report.Problem, o *engine.Outcome) bool {
 		address = match[1]
 		what, p.Fix = difference(match[2])
 	}
-	if !strings.HasPrefix(typeOf(address), s.Project.Name+"_") {
+	if address == "" || !s.names(p.Detail) && !s.owns(address) {
 		p.Fix = ""
 		return false
 	}
 	method := writer(o, address)
 	p.What, p.Detail, p.Objects = fmt.Sprintf("inconsistent result after apply: %s %s", method, what), "", []string{address}
-	p.Place = cmp.Or(locate.Resource(s.Project.Root, typeOf(address)).Place(method), p.Place)
+	p.Place = cmp.Or(s.code(address).Place(method), p.Place)
 	return true
 }
 

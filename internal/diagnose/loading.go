@@ -17,7 +17,7 @@ var strayOutput = regexp.MustCompile(`Unrecognized remote plugin message: (.*?) 
 func (s Scene) handshake(p *report.Problem, _ *engine.Outcome) bool {
 	text := unwrapped(p.What + " " + p.Detail)
 	stray := group(strayOutput, text)
-	if stray == "" || strings.HasPrefix(stray, "Failed to read any lines") || !strings.Contains(text, "/"+s.Project.Name) {
+	if stray == "" || strings.HasPrefix(stray, "Failed to read any lines") || !s.names(text) {
 		return false
 	}
 	p.What, p.Detail, p.Place = fmt.Sprintf("the provider printed %q before its handshake", stray), "", locate.Printing(s.Project.Root, stray)

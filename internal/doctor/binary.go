@@ -40,7 +40,7 @@ func Path(ctx context.Context, path string, m Machine, r report.Reporter) error 
 	case !info.Mode().IsRegular():
 		e.fault("file", path+" is not a regular file", "Name a provider binary, or a mirror's folder.")
 	case filepath.Ext(path) == ".zip":
-		e.archive(ctx, path, m)
+		e.archive(ctx, path, "", m)
 	default:
 		e.name(path, "")
 		e.binary(ctx, path, info.Mode(), m)

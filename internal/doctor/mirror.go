@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"archive/zip"
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -102,7 +103,7 @@ func (e *exam) unpacked(ctx context.Context, pkg plugin.Package, files []string,
 		e.name(files[len(files)-1], pkg.Address.Type)
 		return
 	case filepath.Ext(candidates[0]) == ".zip" && filepath.Base(filepath.Dir(candidates[0])) == pkg.Address.Type:
-		e.archive(ctx, candidates[0], m)
+		e.archive(ctx, candidates[0], pkg.Address.Type, m)
 		return
 	case len(candidates) > 1:
 		e.fault("name", fmt.Sprintf("of %d files with the provider's name, the engine runs the first, %s", len(candidates), candidates[0]), "Leave only one there.")
@@ -112,16 +113,17 @@ func (e *exam) unpacked(ctx context.Context, pkg plugin.Package, files []string,
 	}
 }
 
-func (e *exam) archive(ctx context.Context, path string, m Machine) {
+func (e *exam) archive(ctx context.Context, path, providerType string, m Machine) {
 	archive, err := zip.OpenReader(path)
 	if err != nil {
 		e.fault("file", path+" is not a zip archive, or is cut short", "Copy or build it again.")
 		return
 	}
 	defer archive.Close()
-	i := slices.IndexFunc(archive.File, func(f *zip.File) bool { return runs(f.Name, "") && !strings.Contains(f.Name, "/") })
+	slices.SortFunc(archive.File, func(a, b *zip.File) int { return strings.Compare(a.Name, b.Name) })
+	i := slices.IndexFunc(archive.File, func(f *zip.File) bool { return runs(f.Name, providerType) && !strings.Contains(f.Name, "/") })
 	if i < 0 {
-		e.fault("name", path+" has no file called "+plugin.Prefix+"NAME at its top", "Zip the provider under that name, in no folder.")
+		e.fault("name", path+" has no file called "+plugin.Prefix+cmp.Or(providerType, "NAME")+" at its top", "Zip the provider under that name, in no folder.")
 		return
 	}
 	dir, err := os.MkdirTemp("", "tfdev-doctor-")

@@ -93,7 +93,10 @@ func (e *exam) cliConfig(c *cycle.Cycle) {
 		}
 	}
 	if root, _ := plugin.Root(); e.faults == before {
-		e.note("cli config", Pass, "a plain init finds the plugin path, %s, and the published versions", root)
+		e.note("cli config", Pass, "a plain init finds the plugin path, %s", root)
+	}
+	if public := p.Public; !public.IsZero() && config.Offline(public) {
+		e.say(Finding{Check: "cli config", Status: Doubt, Text: "a plain init asks no registry for " + p.String(), Fix: "To use its published versions, add `direct {}` to provider_installation in " + config.InstallationFile + "."})
 	}
 }
 

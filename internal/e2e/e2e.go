@@ -7,8 +7,8 @@
 package e2e
 
 import (
-	"errors"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
@@ -20,8 +20,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tfdev/tfdev/internal/private"
 )
 

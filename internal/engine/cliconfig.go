@@ -160,11 +160,19 @@ func (c *CLIConfig) Override(a tfaddr.Provider) string {
 // Hides reports whether a plain init would miss a provider in the plugin path at root.
 // Any provider_installation block turns off the folders that the engine searches unasked.
 func (c *CLIConfig) Hides(root string, a tfaddr.Provider) bool {
-	matches := func(pattern string) bool { return c.matches(pattern, a) }
 	return c.InstallationFile != "" && !slices.ContainsFunc(c.Methods, func(m Method) bool {
-		return m.Type == "filesystem_mirror" && filepath.Clean(m.Path) == root &&
-			(len(m.Include) == 0 || slices.ContainsFunc(m.Include, matches)) && !slices.ContainsFunc(m.Exclude, matches)
+		return m.Type == "filesystem_mirror" && filepath.Clean(m.Path) == root && c.serves(m, a)
 	})
+}
+
+// Offline reports whether a plain init would ask no registry or network mirror for a provider.
+func (c *CLIConfig) Offline(a tfaddr.Provider) bool {
+	return c.InstallationFile != "" && !slices.ContainsFunc(c.Methods, func(m Method) bool { return m.Type != "filesystem_mirror" && c.serves(m, a) })
+}
+
+func (c *CLIConfig) serves(m Method, a tfaddr.Provider) bool {
+	matches := func(pattern string) bool { return c.matches(pattern, a) }
+	return (len(m.Include) == 0 || slices.ContainsFunc(m.Include, matches)) && !slices.ContainsFunc(m.Exclude, matches)
 }
 
 // withOverrides returns the user's configuration, with these providers served from dir.

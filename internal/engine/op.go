@@ -3,7 +3,9 @@ package engine
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
+	"regexp"
 	"strings"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
@@ -96,6 +98,9 @@ func (r *Runner) Plan(ctx context.Context, op Op) *Outcome {
 	})
 }
 
+// pacing matches the arguments that a saved plan does not hold.
+var pacing = regexp.MustCompile(`-(parallelism|lock-timeout)[= ]\w+`)
+
 // Apply runs an apply.
 func (r *Runner) Apply(ctx context.Context, op Op) *Outcome {
 	args, opts := []string{"apply", "-json", "-input=false", "-auto-approve"}, []tfexec.ApplyOption(nil)
@@ -106,7 +111,7 @@ func (r *Runner) Apply(ctx context.Context, op Op) *Outcome {
 	if op.PlanFile != "" {
 		args, opts = append(args, op.PlanFile), append(opts, tfexec.DirOrPlan(op.PlanFile))
 		// The plan holds these arguments already, and the engine refuses them twice.
-		env = env.Without("TF_CLI_ARGS")
+		env = env.Without("TF_CLI_ARGS").With(project.Env{"TF_CLI_ARGS_apply": strings.Join(pacing.FindAllString(env["TF_CLI_ARGS"]+" "+env["TF_CLI_ARGS_apply"], -1), " ")})
 	}
 	return r.stream(ctx, env, args, op.Watch, func(ctx context.Context, tf *tfexec.Terraform, w io.Writer) error {
 		return tf.ApplyJSON(ctx, w, opts...)
@@ -134,7 +139,14 @@ func (r *Runner) Show(ctx context.Context, planFile string) (*tfjson.Plan, error
 	}
 	var plan tfjson.Plan
 	plan.UseJSONNumber(true)
-	return &plan, json.Unmarshal(out, &plan)
+	// The plan's choice does not reach its prior state, where large numbers would be rounded.
+	prior := struct {
+		State *tfjson.State `json:"prior_state"`
+	}{&tfjson.State{}}
+	prior.State.UseJSONNumber(true)
+	err = errors.Join(json.Unmarshal(out, &plan), json.Unmarshal(out, &prior))
+	plan.PriorState = prior.State
+	return &plan, err
 }
 
 func (r *Runner) stream(ctx context.Context, env project.Env, args []string, watch func(Message), call func(context.Context, *tfexec.Terraform, io.Writer) error) *Outcome {

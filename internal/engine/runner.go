@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
@@ -146,10 +147,10 @@ func (r *Runner) Output(ctx context.Context, args ...string) ([]byte, error) {
 	return out, nil
 }
 
-// library returns terraform-exec, set to this environment. It returns nil when
-// TF_WORKSPACE is set, which the library would drop.
+// library returns terraform-exec, set to this environment. It returns nil where the library would do harm: it drops
+// TF_WORKSPACE, overrides a -parallelism in TF_CLI_ARGS, and only on Linux keeps the terminal's Ctrl+C from the engine.
 func (r *Runner) library(env project.Env) (*tfexec.Terraform, error) {
-	if env["TF_WORKSPACE"] != "" {
+	if env["TF_WORKSPACE"]+env["TF_CLI_ARGS"]+env["TF_CLI_ARGS_init"]+env["TF_CLI_ARGS_plan"]+env["TF_CLI_ARGS_apply"] != "" || runtime.GOOS != "linux" {
 		return nil, nil
 	}
 	if r.tf == nil {

@@ -9,6 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/tfdev/tfdev/internal/private"
 	"github.com/tfdev/tfdev/internal/proc"
@@ -16,14 +19,38 @@ import (
 	"github.com/tfdev/tfdev/internal/report"
 )
 
-// Around runs hooks.setup, work and hooks.teardown. The teardown runs whatever
-// became of the other two, as a failed setup may have started something.
+// Around runs hooks.setup, work and hooks.teardown. The teardown runs whatever became of the other two, as a failed
+// setup may have started something. Commands that overlap share the service: the first starts it, and the last stops it.
 func Around(ctx context.Context, p *project.Project, r report.Reporter, work func() error) error {
-	err := run(ctx, p, r, "setup", p.Settings.Hooks.Setup)
-	if err == nil {
+	hooks := p.Settings.Hooks
+	if len(hooks.Setup)+len(hooks.Teardown) == 0 {
+		return work()
+	}
+	dir, err := private.Dir(p.Root)
+	if err != nil {
+		return err
+	}
+	// gate is held while a hook runs, and users, shared, by each command that needs the service.
+	gate, users := flock.New(filepath.Join(dir, "hooks.lock")), flock.New(filepath.Join(dir, "service.lock"))
+	defer users.Close()
+	ifAlone := func(ctx context.Context, name string, argv []string, stay bool) error {
+		if _, err := gate.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+			return err
+		}
+		defer gate.Close()
+		err := users.Unlock()
+		if alone, _ := users.TryLock(); alone {
+			err = errors.Join(err, users.Unlock(), run(ctx, p, r, name, argv))
+		}
+		if stay {
+			err = errors.Join(err, users.RLock())
+		}
+		return err
+	}
+	if err = ifAlone(ctx, "setup", hooks.Setup, true); err == nil {
 		err = work()
 	}
-	return errors.Join(err, run(proc.Patient(ctx), p, r, "teardown", p.Settings.Hooks.Teardown))
+	return errors.Join(err, ifAlone(context.WithoutCancel(ctx), "teardown", hooks.Teardown, false))
 }
 
 func run(ctx context.Context, p *project.Project, r report.Reporter, name string, argv []string) error {

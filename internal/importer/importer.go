@@ -158,9 +158,7 @@ func (j *Job) compose(ctx context.Context) (map[string][]byte, error) {
 			return nil, err
 		}
 	}
-	if err := j.name(); err != nil {
-		return nil, err
-	}
+	j.name()
 	return j.settle(ctx)
 }
 

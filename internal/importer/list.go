@@ -84,7 +84,12 @@ func parseList(path, text string) (requests []request, err error) {
 	}
 	var problems report.Problems
 	for i := start; i < len(lines) && len(problems) < 20; i++ {
-		line := lines[i]
+		line, first := lines[i], i
+		// A spreadsheet's cell may hold line breaks.
+		for layout.headed && strings.Count(line, `"`)%2 == 1 && i+1 < len(lines) && i < first+100 {
+			i++
+			line += "\n" + lines[i]
+		}
 		if bare := strings.Trim(line, " \t,;\""); bare == "" || bare[0] == '#' || strings.HasPrefix(bare, "//") || strings.EqualFold(bare, "sep=") || bare == "sep=|" {
 			continue
 		}
@@ -93,7 +98,7 @@ func parseList(path, text string) (requests []request, err error) {
 			continue
 		}
 		fields = append(fields, make([]string, 1+max(layout.resourceType, layout.id, layout.name))...)
-		r := request{Type: fields[layout.resourceType], ID: fields[layout.id], place: report.Place{File: path, Line: i + 1, Source: line}}
+		r := request{Type: fields[layout.resourceType], ID: fields[layout.id], place: report.Place{File: path, Line: first + 1, Source: lines[first]}}
 		if layout.name >= 0 {
 			r.Name = fields[layout.name]
 		}

@@ -30,7 +30,7 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 		"blog_post,007,café\nblog_tag,\"a,b=c\"",
 		"\ufeffType,ID,Name\r\n\"blog_post\", \"007\", café \r\n,,\r\nblog_tag,\"a,b=c\",\r\n",
 		"sep=;\nblog_post;007;café\nblog_tag;a,b=c;\n",
-		"Our objects\n\nResource name;Owner;Import ID;Resource Type\ncafé;me;007;blog_post\n;you;a,b=c;blog_tag\n",
+		"Our objects\n\nResource name;Owner;Import ID;Resource Type\ncafé;\"me,\nand you\";007;blog_post\n;you;a,b=c;blog_tag\n",
 		"# from the old account\n  blog_post   007  café\rblog_tag=a,b=c\r",
 		"blog_post 007 café\nblog_tag a,b=c\n",
 		wide,

@@ -13,7 +13,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/tfdev/tfdev/internal/private"
-	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/schema"
 )
 
@@ -29,20 +28,20 @@ func slug(text string) string {
 }
 
 // name gives each object a name that depends on neither the order nor the run, and sorts them by address.
-func (j *Job) name() error {
-	given, wanted := map[string]bool{}, map[string]int{}
+func (j *Job) name() {
+	given, wanted := map[string]int{}, map[string]int{}
 	var unnamed []*object
 	for _, o := range j.objects {
 		if !hclsyntax.ValidIdentifier(o.Name) {
 			o.Name = identifier(o.Type, slug(o.Name))
 		}
-		switch {
-		case o.Name == "":
+		if given[o.address()]++; o.Name == "" {
 			unnamed = append(unnamed, o)
-		case given[o.address()]:
-			return &report.Problem{What: "two objects are to be called " + o.address(), Fix: "Give each its own name, or none.", Place: o.place}
-		default:
-			given[o.address()] = true
+		}
+	}
+	for _, o := range j.objects {
+		if o.Name != "" && given[o.address()] > 1 {
+			o.Name += suffix(o)
 		}
 	}
 	secrets := j.secrets()
@@ -56,13 +55,14 @@ func (j *Job) name() error {
 		wanted[o.address()]++
 	}
 	for _, o := range unnamed {
-		if given[o.address()] || wanted[o.address()] > 1 {
-			o.Name += "_" + private.Digest(o.label())[:8]
+		if given[o.address()] > 0 || wanted[o.address()] > 1 {
+			o.Name += suffix(o)
 		}
 	}
 	slices.SortFunc(j.objects, func(a, b *object) int { return strings.Compare(a.address(), b.address()) })
-	return nil
 }
+
+func suffix(o *object) string { return "_" + private.Digest(o.label())[:8] }
 
 // identifier puts the type's last word before a name that starts with a digit.
 func identifier(resourceType, name string) string {

@@ -2,16 +2,13 @@ package importer
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
@@ -58,7 +55,14 @@ type copier struct {
 	// back leads from the new workspace to the old.
 	back     string
 	locals   map[string]hclwrite.Tokens
+	copied   map[copying]bool
 	problems report.Problems
+}
+
+// A local is copied once, and once more if it turns out to feed a secret.
+type copying struct {
+	local  string
+	secret bool
 }
 
 // The local that stands in for path.module, which is another folder now.
@@ -73,7 +77,7 @@ func newPreamble(w *workspace.Workspace, s *schema.Schema, out string) (preamble
 	if !declared {
 		required = tfconf.Requirement{Name: w.Project.Name, Address: w.Project.Local()}
 	}
-	c := &copier{config: config, back: relative(resolved(out), resolved(config.Dir)), locals: map[string]hclwrite.Tokens{}}
+	c := &copier{config: config, back: relative(resolved(out), resolved(config.Dir)), locals: map[string]hclwrite.Tokens{}, copied: map[copying]bool{}}
 	c.name, c.values = required.Name, project.Env{}
 	c.secrets = slices.DeleteFunc(w.Secrets(config), func(secret string) bool { return secret == "" || secret == "true" || secret == "false" })
 
@@ -131,7 +135,7 @@ func (c *copier) body(to *hclwrite.Body, from hcl.Body, block *tfjson.SchemaBloc
 	}
 	for _, name := range slices.Sorted(maps.Keys(content.Attributes)) {
 		if block.Attributes[name] != nil {
-			to.SetAttributeRaw(name, c.expression(name, content.Attributes[name].Expr))
+			to.SetAttributeRaw(name, c.expression(name, content.Attributes[name].Expr, block.Attributes[name].Sensitive))
 		}
 	}
 	for _, nested := range content.Blocks {
@@ -139,10 +143,11 @@ func (c *copier) body(to *hclwrite.Body, from hcl.Body, block *tfjson.SchemaBloc
 	}
 }
 
-func (c *copier) expression(name string, expr hcl.Expression) hclwrite.Tokens {
+// expression copies one. secret says that it feeds a sensitive argument, so that no part of it may be a value in a file.
+func (c *copier) expression(name string, expr hcl.Expression, secret bool) hclwrite.Tokens {
 	text := c.config.Text(expr)
 	value, known := c.config.Evaluate(expr)
-	if c.spellsSecret(text) {
+	if c.spellsSecret(text) || secret && spellsValue(text) {
 		if !known {
 			c.refuse(expr.Range(), "this holds a secret, which must not be written")
 			return hclwrite.TokensForIdentifier("null")
@@ -151,11 +156,11 @@ func (c *copier) expression(name string, expr hcl.Expression) hclwrite.Tokens {
 		for slices.ContainsFunc(c.variables, func(v variable) bool { return v.Name == name }) {
 			name += "_2"
 		}
-		c.declare(variable{Name: name, Type: value.Type(), Sensitive: true, value: envText(value)})
+		c.declare(variable{Name: name, typeText: typeexpr.TypeString(value.Type()), Sensitive: true, value: envText(value)})
 		return hclwrite.TokensForIdentifier("var." + name)
 	}
 	// An expression in JSON reads the same in the native syntax.
-	file, diags := hclwrite.ParseConfig([]byte("x = "+c.anchored(text)+"\n"), "", hcl.InitialPos)
+	file, diags := hclwrite.ParseConfig([]byte("x = "+c.anchored(name, text)+"\n"), "", hcl.InitialPos)
 	if diags.HasErrors() {
 		c.refuse(expr.Range(), "this expression cannot be copied")
 		return hclwrite.TokensForIdentifier("null")
@@ -164,9 +169,9 @@ func (c *copier) expression(name string, expr hcl.Expression) hclwrite.Tokens {
 	for _, traversal := range expr.Variables() {
 		switch a := strings.Split(tfconf.Address(nil).Follow(traversal).Resource()+".", "."); a[0] {
 		case "var":
-			c.variable(a[1])
+			c.variable(a[1], secret, text == "var."+a[1] || strings.Contains(text, "(var."+a[1]+")"))
 		case "local":
-			c.local(a[1])
+			c.local(a[1], secret)
 		case "path":
 			copied.RenameVariablePrefix([]string{"path", a[1]}, []string{"local", sourceLocal})
 			c.locals[sourceLocal] = c.backTokens()
@@ -181,69 +186,31 @@ func (c *copier) expression(name string, expr hcl.Expression) hclwrite.Tokens {
 
 func (c *copier) backTokens() hclwrite.Tokens { return hclwrite.TokensForValue(cty.StringVal(c.back)) }
 
-// literals visits the plain strings in an expression, last first.
-func literals(text string, visit func(value string, at hcl.Range)) {
-	expr, _ := hclsyntax.ParseExpression([]byte(text+"\n"), "", hcl.InitialPos)
-	var found []*hclsyntax.TemplateExpr
-	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
-		if template, ok := node.(*hclsyntax.TemplateExpr); ok && template.IsStringLiteral() {
-			found = append(found, template)
-		}
-		return nil
-	})
-	for _, template := range slices.Backward(found) {
-		if value, diags := template.Value(nil); !diags.HasErrors() {
-			visit(value.AsString(), template.Range())
-		}
-	}
-}
-
-func (c *copier) spellsSecret(text string) (found bool) {
-	literals(text, func(value string, _ hcl.Range) { found = found || c.secrets.in(value) })
-	return found || c.secrets.in(text)
-}
-
-// anchor makes a relative path to something in the old workspace lead there from the new.
-func (c *copier) anchor(value string) string {
-	if _, err := os.Stat(filepath.Join(c.config.Dir, value)); err != nil || strings.Trim(value, "/") == "" || filepath.IsAbs(value) {
-		return value
-	}
-	return filepath.ToSlash(filepath.Join(c.back, value))
-}
-
-func (c *copier) anchored(text string) string {
-	literals(text, func(value string, at hcl.Range) {
-		if anchored := c.anchor(value); anchored != value {
-			text = text[:at.Start.Byte] + string(hclwrite.TokensForValue(cty.StringVal(anchored)).Bytes()) + text[min(at.End.Byte, len(text)):]
-		}
-	})
-	return text
-}
-
-func (c *copier) local(name string) {
+func (c *copier) local(name string, secret bool) {
 	for _, block := range c.config.Root().Find("locals") {
-		if expr := block.Attribute(name); expr != nil && c.locals[name] == nil {
-			c.locals[name] = hclwrite.Tokens{} // A local that refers to itself must not recurse for ever.
-			c.locals[name] = c.expression(name, expr)
+		if expr := block.Attribute(name); expr != nil && !c.copied[copying{name, secret}] {
+			c.copied[copying{name, secret}], c.copied[copying{name, false}] = true, true
+			c.locals[name] = c.expression(name, expr, secret)
 		}
 	}
 }
 
 // variable declares one of the old workspace's, with its present value as the default unless that may be a secret.
-func (c *copier) variable(name string) {
-	v := variable{Name: name}
+func (c *copier) variable(name string, secret, alone bool) {
+	v := variable{Name: name, Sensitive: secret}
 	for _, block := range c.config.Root().Find("variable", name) {
 		v.Sensitive = v.Sensitive || block.Literal("sensitive") == "true" || block.Literal("ephemeral") == "true"
 		if expr := block.Attribute("type"); expr != nil {
-			v.Type, _, _ = typeexpr.TypeConstraintWithDefaults(expr)
+			v.typeText = strings.Trim(c.config.Text(expr), `"`)
 		}
 	}
 	value, fromEnvironment := c.config.Variable(name)
 	if value != cty.NilVal {
 		text := envText(value)
 		v.Sensitive = v.Sensitive || c.secrets.in(text) || c.spellsSecret(text)
-		if value.Type() == cty.String && !value.IsNull() {
-			value = cty.StringVal(c.anchor(text))
+		// Joined to other text, it is not the start of a path.
+		if alone && value.Type() == cty.String && !value.IsNull() {
+			value = cty.StringVal(c.anchor(name, text))
 		}
 		if v.value = envText(value); !v.Sensitive && !fromEnvironment || value.IsNull() {
 			v.preset, v.value = value, ""
@@ -253,8 +220,12 @@ func (c *copier) variable(name string) {
 }
 
 func (c *copier) declare(v variable) {
-	if v.For = fmt.Sprintf("the provider %s", c.name); !slices.ContainsFunc(c.variables, func(other variable) bool { return other.Name == v.Name }) {
+	v.For = "the provider " + c.name
+	switch i := slices.IndexFunc(c.variables, func(other variable) bool { return other.Name == v.Name }); {
+	case i < 0:
 		c.variables = append(c.variables, v)
+	case v.Sensitive:
+		c.variables[i] = v
 	}
 	if v.preset == cty.NilVal && v.value != "" {
 		c.values["TF_VAR_"+v.Name] = v.value

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	tfjson "github.com/hashicorp/terraform-json"
@@ -265,11 +266,11 @@ func (w *writer) value(at path, value any) hclwrite.Tokens {
 // ignored, so that no value that someone gives it can overwrite the real one.
 func (w *writer) variable(at path, a *tfjson.SchemaAttribute, value any, secret bool) hclwrite.Tokens {
 	stem := notName.ReplaceAllString(strings.ToLower(w.o.Type+"_"+w.o.Name+"_"+at.key), "_")
-	v := variable{Name: stem, Type: schema.TypeOf(a), Sensitive: secret, For: w.o.address() + "." + at.exact}
+	v := variable{Name: stem, typeText: typeexpr.TypeString(schema.TypeOf(a)), Sensitive: secret, For: w.o.address() + "." + at.exact}
 	for n := 2; slices.ContainsFunc(w.variables, func(other variable) bool { return other.Name == v.Name }); n++ {
 		v.Name = fmt.Sprint(stem, "_", n)
 	}
-	v.value = standIn(v.Type, value)
+	v.value = standIn(schema.TypeOf(a), value)
 	if w.variables = append(w.variables, v); !a.WriteOnly {
 		w.ignore = append(w.ignore, at.exact)
 	}

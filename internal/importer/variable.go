@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
@@ -11,11 +10,11 @@ import (
 
 // A variable is one input of the new workspace.
 type variable struct {
-	Name      string   `json:"name"`
-	Type      cty.Type `json:"-"`
-	Sensitive bool     `json:"sensitive"`
+	Name      string `json:"name"`
+	Sensitive bool   `json:"sensitive"`
 	// For says what it is used for.
-	For string `json:"for"`
+	For      string `json:"for"`
+	typeText string
 	// value is what tfdev's own plans get through the environment. It is in no file.
 	value string
 	// preset is a default, for one that is no secret.
@@ -25,8 +24,8 @@ type variable struct {
 func (v variable) write(file *hclwrite.Body) {
 	body := file.AppendNewBlock("variable", []string{v.Name}).Body()
 	body.SetAttributeValue("description", cty.StringVal("For "+v.For+"."))
-	if v.Type != cty.NilType && v.Type != cty.DynamicPseudoType {
-		body.SetAttributeRaw("type", hclwrite.TokensForIdentifier(typeexpr.TypeString(v.Type)))
+	if v.typeText != "" && v.typeText != "any" {
+		body.SetAttributeRaw("type", hclwrite.TokensForIdentifier(v.typeText))
 	}
 	if v.preset != cty.NilVal {
 		body.SetAttributeValue("default", v.preset)

@@ -36,10 +36,21 @@ type Code struct {
 func Resource(root, typeName string) Code {
 	_, short, _ := strings.Cut(typeName, "_")
 	for _, s := range packagesWith(root, "_"+short+`"`) {
-		if code := s.framework(typeName, "_"+short); code.methods != nil {
+		if code := s.framework("resource", typeName, "_"+short); code.methods != nil {
 			return code
 		}
 		if code := s.sdk(root, typeName); code.methods != nil {
+			return code
+		}
+	}
+	return Code{}
+}
+
+// DataSource finds a framework data source's code.
+func DataSource(root, typeName string) Code {
+	_, short, _ := strings.Cut(typeName, "_")
+	for _, s := range packagesWith(root, "_"+short+`"`) {
+		if code := s.framework("datasource", typeName, "_"+short); code.methods != nil {
 			return code
 		}
 	}
@@ -62,7 +73,7 @@ func receiver(method *ast.FuncDecl) string {
 }
 
 // framework looks for the type whose Metadata sets the name, whole or after the provider's.
-func (s source) framework(names ...string) Code {
+func (s source) framework(kind string, names ...string) Code {
 	constants := map[string]string{}
 	for _, spec := range all[*ast.ValueSpec](s) {
 		for i, value := range spec.Values[:min(len(spec.Values), len(spec.Names))] {
@@ -72,7 +83,7 @@ func (s source) framework(names ...string) Code {
 	functions := all[*ast.FuncDecl](s)
 	for _, metadata := range functions {
 		// A data source of the same name has the same method.
-		if metadata.Name.Name != "Metadata" || !strings.Contains(types.ExprString(metadata.Type), "resource.MetadataRe") {
+		if metadata.Name.Name != "Metadata" || !strings.Contains(types.ExprString(metadata.Type), kind+".MetadataRe") {
 			continue
 		}
 		for node := range ast.Preorder(metadata) {

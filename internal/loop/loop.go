@@ -53,7 +53,8 @@ func (l *Loop) Run(ctx context.Context) error {
 		began := time.Now()
 		done, news := l.runOnce(ctx, quiet)
 		if first && errors.Is(done.err, workspace.ErrRefused) {
-			return done.err
+			r.Report(done.result)
+			return report.ErrReported
 		}
 		l.watcher.Follow(ctx, l.rules(), began)
 		again := l.finish(ctx, done)

@@ -60,5 +60,5 @@ func (l *Loop) rules() (rules []watch.Rule) {
 
 // isSource reports whether a file can matter only through the build.
 func (l *Loop) isSource(path string) bool {
-	return slices.Contains(build.SourceSuffixes, filepath.Ext(path)) || slices.Contains(l.Cycle.Inputs().Files, path)
+	return !slices.Contains(l.Cycle.Reads().Files, path) && (slices.Contains(build.SourceSuffixes, filepath.Ext(path)) || slices.Contains(l.Cycle.Inputs().Files, path))
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
+	tfaddr "github.com/hashicorp/terraform-registry-address"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfdev/tfdev/internal/build"
@@ -43,6 +44,9 @@ func (m Mirror) Lines() []report.Line {
 	}
 	if m.Replaced {
 		lines = append(lines, report.Warn.Linef("it replaces another build of that version; a lock file that holds the old checksum must drop its entry"))
+	}
+	if !slices.ContainsFunc(m.Platforms, func(p plugin.Platform) bool { return p.OS == "linux" }) {
+		lines = append(lines, report.Warn.Linef("a container needs a Linux build too: add --platform linux_%s", plugin.Host.Arch))
 	}
 	for _, part := range [][2]string{{"In the CLI configuration (~/.terraformrc or ~/.tofurc):", m.CLIConfig}, {"Or in a Dockerfile, where both engines look unasked:", m.Dockerfile}} {
 		lines = append(lines, report.Plain.Linef(""), report.Dim.Linef("%s", part[0]))
@@ -111,12 +115,31 @@ func (m Mirror) check(packages []plugin.Package) error {
 		return &report.Problem{What: "the engines search " + m.Dir + " unasked, where a build under the public address would hide every published version", Fix: "Name another folder. For this machine, use `tfdev install`."}
 	}
 	for _, pkg := range packages {
-		packed := filepath.Join(pkg.Dir(m.Dir), "..", "..", fmt.Sprintf("%s%s_%s_%s.zip", plugin.Prefix, pkg.Address.Type, pkg.Version, pkg.Platform))
-		if _, err := os.Stat(packed); err == nil {
-			return &report.Problem{What: "the mirror has this version already, as " + packed, Fix: "Give the build another number with --version."}
+		if theirs := m.foreign(pkg, packages[0].Address); theirs != "" {
+			return &report.Problem{What: "the mirror has this version already, and not from tfdev: " + theirs, Fix: "Give the build another number with --version."}
 		}
 	}
 	return nil
+}
+
+// foreign returns what stands in a package's place, unless tfdev mirror put it there: that leaves the same build under the local address.
+func (m Mirror) foreign(pkg plugin.Package, localAddress tfaddr.Provider) string {
+	packed := filepath.Join(pkg.Dir(m.Dir), "..", "..", fmt.Sprintf("%s%s_%s_%s.zip", plugin.Prefix, pkg.Address.Type, pkg.Version, pkg.Platform))
+	if _, err := os.Stat(packed); err == nil {
+		return packed
+	}
+	entries, _ := os.ReadDir(pkg.Dir(m.Dir))
+	if len(entries) == 0 {
+		return ""
+	}
+	local := pkg
+	local.Address = localAddress
+	ours, _ := plugin.ID(local.Path(m.Dir))
+	there, err := plugin.ID(pkg.Path(m.Dir))
+	if info, _ := os.Lstat(pkg.Dir(m.Dir)); err != nil || there != ours || len(entries) > 1 || !info.IsDir() {
+		return pkg.Dir(m.Dir)
+	}
+	return ""
 }
 
 func (m Mirror) cliConfig() string {

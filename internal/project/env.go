@@ -50,11 +50,14 @@ func (e Env) Without(prefixes ...string) Env {
 	return env
 }
 
+// everywhere matches the system's own variables, and those by which a wrapper or a version manager finds the engine.
+var everywhere = regexp.MustCompile(`(?i)^(PATH|HOME|USER|TMPDIR|TMP|TEMP|SYSTEMROOT|USERPROFILE|(LOCAL)?APPDATA|(TERRAFORM|TOFU)_CLI_PATH|(XDG|ASDF|MISE|TENV|TFENV|TOFUENV)_.*)$`)
+
 // Bare returns only what any user's machine has, without the author's own variables.
 func (e Env) Bare() Env {
 	env := e.With(nil)
 	maps.DeleteFunc(env, func(name, _ string) bool {
-		return !slices.Contains([]string{"PATH", "HOME", "USER", "TMPDIR", "TMP", "TEMP", "SYSTEMROOT", "USERPROFILE", "APPDATA", "LOCALAPPDATA"}, strings.ToUpper(name))
+		return !everywhere.MatchString(name)
 	})
 	return env
 }

@@ -24,7 +24,9 @@ type Project struct {
 	Public tfaddr.Provider
 	// Workspace is absolute, and may not exist.
 	Workspace string
-	Settings  Settings
+	// Here says that it is the workspace only for being the current folder.
+	Here     bool
+	Settings Settings
 	// SettingsFiles are the files that were read, and the ones that would be if they existed.
 	SettingsFiles []string
 }
@@ -64,6 +66,7 @@ func Load(dir string, flags *pflag.FlagSet) (*Project, error) {
 		here = dir
 	}
 	p.Workspace = cmp.Or(asked.Workspace, here, settings.Workspace, filepath.Join(p.Root, "testenv"))
+	p.Here = asked.Workspace == "" && here != ""
 	p.SettingsFiles = append(files, filepath.Join(p.Root, FileName), filepath.Join(dir, FileName))
 	return p, nil
 }

@@ -32,7 +32,6 @@ type cli struct {
 	private, home string
 	// binary never moves, as the SDK and the stack both hold its path. parameter is that path from dir.
 	binary, parameter string
-	ownBackend        bool
 	env               project.Env
 	r                 report.Reporter
 }
@@ -56,9 +55,13 @@ func newCLI(c *cycle.Cycle, dir string, existing *projectFile) (_ *cli, err erro
 	var login struct{ Current string }
 	data, _ := os.ReadFile(filepath.Join(credentials, "credentials.json"))
 	_ = json.Unmarshal(data, &login) // No file, no login.
+	state := filepath.Join(x.private, "state")
+	// A later login, for other work, must not strand a stack that is here.
+	if stacks, _ := os.ReadDir(filepath.Join(state, ".pulumi", "stacks")); len(stacks) > 0 {
+		login.Current = ""
+	}
 	// With no backend at all, Pulumi may sign up for an account by itself.
-	if x.ownBackend = env["PULUMI_BACKEND_URL"] == "" && login.Current == "" && (existing == nil || existing.Backend.URL == ""); x.ownBackend {
-		state := filepath.Join(x.private, "state")
+	if env["PULUMI_BACKEND_URL"] == "" && login.Current == "" && (existing == nil || existing.Backend.URL == "") {
 		x.env["PULUMI_BACKEND_URL"] = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(state), "/")}).String()
 		// Pulumi notes each backend that it uses as the user's login.
 		credentials = x.private

@@ -39,6 +39,8 @@ type Packaged struct {
 	Created   bool          `json:"created"`
 	Resources []string      `json:"resources,omitempty"`
 	LeftOut   []report.Kept `json:"left_out,omitempty"`
+	// Unset are the provider block's arguments that the project lacks.
+	Unset []string `json:"unset,omitempty"`
 }
 
 func (Packaged) Type() string { return "pulumi" }
@@ -80,6 +82,16 @@ func Run(ctx context.Context, c *cycle.Cycle, opts Options) error {
 			return err
 		}
 		c.Reporter.Report(result)
+	}
+	if len(result.Unset) > 0 {
+		problem := &report.Problem{
+			Warning: !opts.Up, What: "the project lacks these arguments of the provider block, so it may reach another account than the workspace does", Objects: result.Unset,
+			Fix: "Add each under config in Pulumi.yaml, as " + p.Name + ":NAME, or give it through the provider's environment variables. Then run `tfdev pulumi --up`.",
+		}
+		if opts.Up {
+			return problem
+		}
+		c.Reporter.Report(problem)
 	}
 	if !opts.Up && !opts.Destroy {
 		report.Notef(c.Reporter, "Next: tfdev pulumi --up")
@@ -170,7 +182,7 @@ func refresh(ctx context.Context, c *cycle.Cycle, cli *cli, result *Packaged, fi
 		if err != nil {
 			return err
 		}
-		result.Created, result.LeftOut = true, program.leftOut
+		result.Created, result.LeftOut, result.Unset = true, program.leftOut, program.unset
 		for _, r := range program.resources {
 			result.Resources = append(result.Resources, r.address)
 		}
@@ -197,13 +209,14 @@ func operate(ctx context.Context, c *cycle.Cycle, cli *cli, language Language, u
 	return cli.aloud(ctx, "up", "--yes", "--skip-preview", "--stack", stack)
 }
 
-// passSecrets gives the provider block's secrets to tfdev's own stack, whose settings git ignores.
+// passSecrets gives the provider block's secrets to the stack, whose settings git ignores.
 func passSecrets(ctx context.Context, c *cycle.Cycle, cli *cli) error {
 	config, err := c.Workspace.Read()
-	if err != nil || !cli.ownBackend {
+	if err != nil {
 		return nil //nolint:nilerr // The program is the user's now, and may need no workspace.
 	}
-	for name, value := range providerArguments(c.Workspace, config, true) {
+	_, secret, _ := providerArguments(c.Workspace, config)
+	for name, value := range secret {
 		if _, err := cli.quietly(ctx, strings.NewReader(text(value)), "config", "set", "--secret", "--stack", stack, c.Project().Name+":"+camel(name)); err != nil {
 			return err
 		}

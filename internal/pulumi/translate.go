@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
@@ -22,6 +24,8 @@ import (
 type program struct {
 	pkg    *packageSchema
 	config map[string]cty.Value
+	// unset are the provider's arguments whose values only the engine could work out.
+	unset []string
 	// resources each come after those that they refer to.
 	resources []*resource
 	leftOut   []report.Kept
@@ -54,10 +58,14 @@ type translator struct {
 
 func translate(w *workspace.Workspace, config *tfconf.Config, s *schema.Schema, pkg *packageSchema) *program {
 	t := &translator{&program{pkg: pkg, config: map[string]cty.Value{}}, w, config, s, w.Secrets(config), map[string]*resource{}}
-	for name, value := range providerArguments(w, config, false) {
+	plain, _, unknown := providerArguments(w, config)
+	for name, value := range plain {
 		if key := pkg.Config.Variables.find(name); key != "" {
 			t.config[key] = value
 		}
+	}
+	for _, name := range unknown {
+		t.unset = append(t.unset, cmp.Or(pkg.Config.Variables.find(name), camel(name)))
 	}
 	for _, block := range config.Root().Find("resource") {
 		t.resource(block.Labels[0] + "." + block.Labels[1])
@@ -70,26 +78,41 @@ func translate(w *workspace.Workspace, config *tfconf.Config, s *schema.Schema, 
 
 func holdsSecret(value cty.Value, secrets []string) bool {
 	for _, leaf := range cty.DeepValues(value) {
-		if leaf.Type() == cty.String && !leaf.IsNull() && leaf.AsString() != "" && slices.Contains(secrets, leaf.AsString()) {
+		if leaf.IsNull() || !leaf.Type().IsPrimitiveType() || leaf.Type() == cty.Bool {
+			continue
+		}
+		if slices.ContainsFunc(secrets, func(secret string) bool {
+			return secret != "" && text(leaf) == secret || len(secret) >= 4 && strings.Contains(text(leaf), secret)
+		}) {
 			return true
 		}
 	}
 	return false
 }
 
-// providerArguments returns those arguments of the provider block that are known, and are secret or are not.
-func providerArguments(w *workspace.Workspace, config *tfconf.Config, secret bool) map[string]cty.Value {
-	arguments := map[string]cty.Value{}
+// providerArguments sorts the provider block's arguments. Nested blocks count as unknown.
+func providerArguments(w *workspace.Workspace, config *tfconf.Config) (plain, secret map[string]cty.Value, unknown []string) {
+	plain, secret = map[string]cty.Value{}, map[string]cty.Value{}
 	required, _ := config.Requirement(w.Project.Addresses())
 	for _, block := range config.ProviderBlocks(required.Name) {
-		attributes, _ := block.Body.JustAttributes() // Nested blocks are left out.
-		for name, attribute := range attributes {
-			if value, known := config.Evaluate(attribute.Expr); known && !value.IsNull() && holdsSecret(value, w.Secrets(config)) == secret {
-				arguments[name] = value
+		attributes, _ := block.Body.JustAttributes()
+		for _, name := range slices.Sorted(maps.Keys(attributes)) {
+			switch value, known := config.Evaluate(attributes[name].Expr); {
+			case !known:
+				unknown = append(unknown, name)
+			case holdsSecret(value, w.Secrets(config)):
+				secret[name] = value
+			case !value.IsNull():
+				plain[name] = value
+			}
+		}
+		if native, ok := block.Body.(*hclsyntax.Body); ok {
+			for _, nested := range native.Blocks {
+				unknown = append(unknown, append(nested.Labels, nested.Type)[0])
 			}
 		}
 	}
-	return arguments
+	return plain, secret, unknown
 }
 
 // text words a value as Pulumi's configuration holds it: a string bare, and all else as JSON.

@@ -70,7 +70,7 @@ func (j *job) buildAll(ctx context.Context) error {
 			defer report.Busy(j.r, "building for %s (%d of %d)", platform, i+1, len(platforms))()
 			staged := filepath.Join(j.stage, j.zip(platform))
 			if archive := j.prebuilt[platform]; archive != "" {
-				return errors.Join(plugin.Copy(archive, staged), os.Chmod(staged, 0o644))
+				return copyFile(archive, staged)
 			}
 			if _, err := os.Stat(j.binary(platform)); err != nil {
 				if err := j.compile(ctx, platform, compilers); err != nil {

@@ -14,9 +14,11 @@ import (
 
 // goreleaserFile is the part of .goreleaser.yml that decides what ships.
 type goreleaserFile struct {
-	Before  struct{ Hooks []yaml.Node }
-	Builds  []goreleaserBuild
-	Release struct {
+	Before   struct{ Hooks []yaml.Node }
+	Env      list
+	Builds   []goreleaserBuild
+	Archives []struct{ Files []yaml.Node }
+	Release  struct {
 		ExtraFiles []struct{ Glob string } `yaml:"extra_files"`
 	}
 }
@@ -25,6 +27,9 @@ type goreleaserBuild struct {
 	Goos, Goarch, Targets, Env, Ldflags, Flags, Tags list
 	Ignore                                           []struct{ Goos, Goarch, Goarm string }
 	Skip                                             string
+	Goarm                                            list
+	// Rest holds the keys that tfdev does not carry over.
+	Rest map[string]yaml.Node `yaml:",inline"`
 }
 
 // A list may be written as its only item.
@@ -69,7 +74,7 @@ func readGoreleaser(root string, buildable []plugin.Platform) (r recipe, problem
 		if b.Skip == "true" {
 			continue
 		}
-		f := flavour{ldflags: strings.Join(b.Ldflags, " "), tags: b.Tags, flags: slices.DeleteFunc(strings.Fields(strings.Join(b.Flags, " ")), func(flag string) bool { return flag == "-trimpath" })}
+		f := flavour{ldflags: strings.Join(b.Ldflags.or("-X main.version={{.Version}} -X main.commit={{.Commit}} -X main.date={{.Date}}"), " "), tags: b.Tags, flags: slices.DeleteFunc(strings.Fields(strings.Join(b.Flags, " ")), func(flag string) bool { return flag == "-trimpath" })}
 		if !r.chosen {
 			r.common, r.chosen = f, true
 		}
@@ -78,7 +83,15 @@ func readGoreleaser(root string, buildable []plugin.Platform) (r recipe, problem
 				r.platforms, r.special[platform] = append(r.platforms, platform), f
 			}
 		}
-		for _, assignment := range b.Env {
+		for _, key := range []string{"overrides", "hooks", "gcflags", "asmflags", "buildmode", "goamd64"} {
+			if _, set := b.Rest[key]; set {
+				warn("goreleaser's build has "+key+", which tfdev does not carry over", "See that the release is right without it, and take it out of this file.")
+			}
+		}
+		if !slices.Contains(b.Goarm.or("6"), "6") {
+			warn("goreleaser built for a later arm than version 6, which is what the registries mean by arm, and what tfdev builds", "")
+		}
+		for _, assignment := range slices.Concat(file.Env, b.Env) {
 			if assignment != "CGO_ENABLED=0" && assignment != "GO111MODULE=on" {
 				name, _, _ := strings.Cut(assignment, "=")
 				warn("goreleaser set "+name+" for the build, and tfdev does not", "Set it in the workflow, if it still matters. A release is always built without cgo.")
@@ -88,6 +101,14 @@ func readGoreleaser(root string, buildable []plugin.Platform) (r recipe, problem
 	for _, hook := range file.Before.Hooks {
 		if !strings.HasPrefix(hook.Value, "go mod ") {
 			warn("goreleaser ran a hook before the build, and tfdev does not: "+hook.Value, "Run it in an earlier step of the workflow, if it still matters.")
+		}
+	}
+	for _, archive := range file.Archives {
+		for _, node := range archive.Files {
+			entry := struct{ Src string }{node.Value}
+			if _ = node.Decode(&entry); !licenceName.MatchString(strings.TrimSuffix(entry.Src, "*")) && !strings.HasPrefix(entry.Src, "none") {
+				warn("goreleaser put "+entry.Src+" in each zip, and tfdev puts only the licence there", "To ship it, list it under release.extra_files in tfdev.yaml.")
+			}
 		}
 	}
 	for _, extra := range file.Release.ExtraFiles {

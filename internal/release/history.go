@@ -43,6 +43,11 @@ func (j *job) checkGitHub(ctx context.Context) (err error) {
 	})) {
 		return j.alreadyPublished()
 	}
+	if this := j.among(releases); this != nil && !this.Draft && j.Draft {
+		return &report.Problem{What: j.tag + " is public already, with no files, so uploading them would publish it for good", Fix: "Turn it into a draft on its page, or leave out --draft."}
+	}
+	// An earlier tag may never have been released.
+	j.first = true
 	var last *github.RepositoryRelease
 	for _, release := range releases {
 		shipped := !release.Draft && release.TagName != j.tag && slices.ContainsFunc(release.Assets, func(a *github.ReleaseAsset) bool { return isReleaseFile(a.GetName()) })

@@ -76,8 +76,17 @@ func (j *job) findRepository(ctx context.Context) error {
 	return nil
 }
 
-func (j *job) checkDocs(context.Context) error {
-	faults, err := docs.Faults(j.project.Root, j.Name)
+// checkDocs judges what the registries will read: the pages at the top of the tagged commit.
+func (j *job) checkDocs(ctx context.Context) error {
+	top := j.project.Root
+	if j.tag != "" {
+		up, _ := j.repo().Run(ctx, "rev-parse", "--show-cdup")
+		top = filepath.Join(top, up)
+	}
+	faults, err := docs.Faults(top, j.Name)
+	if committed, _ := git.Repo(top).Run(ctx, "ls-tree", "HEAD", "docs", "website/docs"); j.tag != "" && committed == "" && faults.Err() == nil {
+		faults = append(faults, &report.Problem{What: "the docs are not in the tagged commit, which is where the registries read them", Fix: "Stop ignoring them, commit them, and move the tag."})
+	}
 	for _, fault := range faults {
 		fault.Warning = fault.Warning || j.Snapshot
 	}

@@ -8,7 +8,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
+
+	"github.com/natefinch/atomic"
 
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/plugin"
@@ -99,20 +102,33 @@ func (j *job) fillDist(context.Context) error {
 	if err := os.MkdirAll(j.dist(), 0o755); err != nil {
 		return err
 	}
-	old, err := os.ReadDir(j.dist())
+	staged, err := os.ReadDir(j.stage)
+	for _, entry := range staged {
+		j.result.Files = append(j.result.Files, filepath.Join(j.dist(), entry.Name()))
+		err = errors.Join(err, copyFile(filepath.Join(j.stage, entry.Name()), filepath.Join(j.dist(), entry.Name())))
+	}
+	old, readErr := os.ReadDir(j.dist())
+	if err = errors.Join(err, readErr); err != nil {
+		return err
+	}
 	for _, entry := range old {
+		path := filepath.Join(j.dist(), entry.Name())
 		// Runs of --build-only for one version add up.
-		if _, ours := j.platformOf(entry.Name()); isReleaseFile(entry.Name()) && entry.Type().IsRegular() && (!j.BuildOnly || !ours) {
-			err = errors.Join(err, os.Remove(filepath.Join(j.dist(), entry.Name())))
+		if _, ours := j.platformOf(entry.Name()); isReleaseFile(entry.Name()) && entry.Type().IsRegular() && !slices.Contains(j.result.Files, path) && (!j.BuildOnly || !ours) {
+			err = errors.Join(err, os.Remove(path))
 		}
 	}
-	staged, readErr := os.ReadDir(j.stage)
-	for _, entry := range staged {
-		path := filepath.Join(j.dist(), entry.Name())
-		j.result.Files = append(j.result.Files, path)
-		err = errors.Join(err, os.Rename(filepath.Join(j.stage, entry.Name()), path))
+	return err
+}
+
+// copyFile replaces a file in one step. A rename would not do, as dist/ may be a volume of its own.
+func copyFile(from, to string) error {
+	file, err := os.Open(from)
+	if err != nil {
+		return err
 	}
-	return errors.Join(err, readErr)
+	defer file.Close()
+	return errors.Join(atomic.WriteFile(to, file), os.Chmod(to, 0o644))
 }
 
 func sumOf(path string) (string, error) {

@@ -142,8 +142,9 @@ func (j *job) breakingChanges(ctx context.Context) (schema.Differences, error) {
 		return nil, diagnose.Scene{Project: j.project}.Error(err)
 	}
 	static := *j.project
-	static.Settings.Build.Cgo = false
-	past, err := schema.AtRef(ctx, &static, j.engine, j.previous, j.r, "-trimpath")
+	f := j.recipe.flavour(j.engine.Platform)
+	static.Settings.Build.Cgo, static.Settings.Build.Tags = false, slices.Concat(static.Settings.Build.Tags, f.tags)
+	past, err := schema.AtRef(ctx, &static, j.engine, j.previous, providerEnv(), j.r, append([]string{"-trimpath"}, f.flags...)...)
 	if err != nil {
 		return nil, err
 	}

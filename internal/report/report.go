@@ -52,17 +52,19 @@ func (t Tone) Linef(format string, args ...any) Line {
 	return Line{t, fmt.Sprintf(format, args...)}
 }
 
-// Progress says what tfdev is busy with, until the next one. An empty Text means nothing.
+// Progress says what tfdev is busy with or, with Done, no longer is.
 type Progress struct {
 	Text string `json:"text"`
+	Done bool   `json:"-"`
 }
 
 func (Progress) Type() string { return "progress" }
 
 // Busy reports progress and returns the function that ends it.
 func Busy(r Reporter, format string, args ...any) (done func()) {
-	r.Report(Progress{fmt.Sprintf(format, args...)})
-	return func() { r.Report(Progress{}) }
+	text := fmt.Sprintf(format, args...)
+	r.Report(Progress{text, false})
+	return func() { r.Report(Progress{text, true}) }
 }
 
 // A Notice is worth knowing and needs no action.

@@ -37,8 +37,9 @@ func Shallow(what string) *report.Problem {
 }
 
 // AtRef builds the provider at a ref, in a copy outside the working tree, and loads its schema.
-// flags are for go build; those of the present build let the two share go's cache.
-func AtRef(ctx context.Context, p *project.Project, e *engine.Engine, ref string, r report.Reporter, flags ...string) (_ *Past, err error) {
+// env must be the one that the other schema is loaded in, as SDKv2's depends on it. flags are for go build;
+// those of the present build let the two share go's cache.
+func AtRef(ctx context.Context, p *project.Project, e *engine.Engine, ref string, env project.Env, r report.Reporter, flags ...string) (_ *Past, err error) {
 	repo := git.Repo(p.Root)
 	commit, err := repo.Commit(ctx, ref)
 	if err != nil && repo.Shallow(ctx) {
@@ -75,7 +76,7 @@ func AtRef(ctx context.Context, p *project.Project, e *engine.Engine, ref string
 	if past.Build.ID, err = plugin.ID(past.Build.Path); err != nil {
 		return nil, err
 	}
-	past.Schema, err = Load(ctx, e, p.Name, past.Build.Path, project.Environ(), r)
+	past.Schema, err = Load(ctx, e, p.Name, past.Build.Path, env, r)
 	return past, err
 }
 

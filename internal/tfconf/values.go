@@ -37,7 +37,7 @@ func (c *Config) loadValues() {
 	}
 	raw := func(name, text string, passing bool) {
 		v := cty.StringVal(text)
-		if expr, diags := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos); !diags.HasErrors() && strings.ContainsAny(text[:1], "[{") {
+		if expr, diags := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos); !diags.HasErrors() && c.structured(name) {
 			v, _ = expr.Value(nil)
 		}
 		c.values[name] = append(c.values[name], value{text, v, passing})
@@ -68,6 +68,13 @@ func (c *Config) loadValues() {
 			}
 		}
 	}
+}
+
+// structured reports whether a root variable's type makes the engine read a raw value as an expression.
+func (c *Config) structured(name string) bool {
+	return slices.ContainsFunc(c.Root().Find("variable", name), func(b *Block) bool {
+		return b.Attribute("type") != nil && !slices.Contains([]string{"string", "number", "bool"}, strings.Trim(c.Text(b.Attribute("type")), `"`))
+	})
 }
 
 // EffectiveVars returns Vars in a form whose meaning holds when every file is

@@ -30,7 +30,9 @@ type State struct {
 type Object struct {
 	Address  string
 	Type     string
-	Provider tfaddr.Provider
+	Provider tfaddr.Provider `json:"-"`
+	// ProviderInstance is where OpenTofu names a provider block that has for_each.
+	ProviderInstance string `json:"provider"`
 	// Attributes is decoded JSON, with numbers as json.Number.
 	Attributes map[string]any  `json:"attributes"`
 	Identity   json.RawMessage `json:"identity"`
@@ -94,16 +96,16 @@ func Parse(raw []byte) (*State, error) {
 	}
 	state := &State{Raw: raw, Lineage: file.Lineage, Outputs: file.Outputs}
 	for _, r := range file.Resources {
-		// The provider is written as module.m.provider["ADDRESS"].alias.
-		_, source, _ := strings.Cut(r.Provider, `provider["`)
-		source, _, _ = strings.Cut(source, `"`)
-		provider, _ := tfaddr.ParseProviderSource(source)
 		for _, raw := range r.Instances {
 			o := &Object{resource: r.resource, raw: raw}
 			if err := decode(raw, o); err != nil {
 				return nil, err
 			}
-			o.Type, o.Provider, o.Address = r.Type, provider, r.address()+key(o.IndexKey)
+			// The provider is written as module.m.provider["ADDRESS"].alias.
+			_, source, _ := strings.Cut(r.Provider+o.ProviderInstance, `provider["`)
+			source, _, _ = strings.Cut(source, `"`)
+			o.Provider, _ = tfaddr.ParseProviderSource(source)
+			o.Type, o.Address = r.Type, r.address()+key(o.IndexKey)
 			if r.Mode == "managed" {
 				state.Objects = append(state.Objects, o)
 			} else {

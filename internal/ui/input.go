@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tfdev/tfdev/internal/proc"
 	"github.com/tfdev/tfdev/internal/report"
 )
 
@@ -19,7 +20,9 @@ type input struct {
 }
 
 // Interactive reports whether a person is there to ask.
-func (u *UI) Interactive() bool { return isTerminal(u.In) && isTerminal(u.Err) && !u.JSON }
+func (u *UI) Interactive() bool {
+	return isTerminal(u.In) && isTerminal(u.Err) && !u.JSON && proc.Foreground()
+}
 
 func (u *UI) listen() {
 	u.input.start.Do(func() {

@@ -21,7 +21,7 @@ func encode(value any) []byte {
 func (u *UI) printJSON(event report.Event) {
 	switch e := event.(type) {
 	case report.Progress:
-		if e.Text == "" {
+		if e.Done {
 			return
 		}
 	case report.Cycle:

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/tfdev/tfdev/internal/report"
 )
 
 // In a pipe, only long work gets a line: one after longWork, then one every heartbeat.
@@ -22,12 +24,12 @@ type progress struct {
 	timer *time.Timer
 }
 
-func (u *UI) setProgress(text string) {
-	p := &u.progress
-	if text != "" {
-		p.tasks = append(p.tasks, u.clean(text))
-	} else if len(p.tasks) > 0 {
-		p.tasks = p.tasks[:len(p.tasks)-1]
+func (u *UI) setProgress(event report.Progress) {
+	p, text := &u.progress, u.clean(event.Text)
+	if !event.Done {
+		p.tasks = append(p.tasks, text)
+	} else if i := slices.Index(p.tasks, text); i >= 0 {
+		p.tasks = slices.Delete(p.tasks, i, i+1)
 	}
 	switch {
 	case len(p.tasks) == 0:

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,7 @@ const shortestSecret = 4
 
 type secrets struct {
 	forms    map[string]bool
+	words    map[string]bool
 	replacer *strings.Replacer
 }
 
@@ -46,13 +48,24 @@ func (s *secrets) text(text string) string {
 		// The longest first, or a secret that starts with another would be masked only in part.
 		forms := slices.SortedFunc(maps.Keys(s.forms), func(a, b string) int { return len(b) - len(a) })
 		var pairs []string
+		s.words = map[string]bool{}
 		for _, form := range forms {
-			pairs = append(pairs, form, report.Masked)
+			if s.words[form] = len(form) < 12 && word.FindString(form) == form && !strings.ContainsAny(form, "0123456789"); !s.words[form] {
+				pairs = append(pairs, form, report.Masked)
+			}
 		}
 		s.replacer = strings.NewReplacer(pairs...)
 	}
-	return s.replacer.Replace(text)
+	// A plain word, such as the password postgres, is masked only where it stands alone: it is also part of postgresql_role.
+	return word.ReplaceAllStringFunc(s.replacer.Replace(text), func(found string) string {
+		if s.words[found] {
+			return report.Masked
+		}
+		return found
+	})
 }
+
+var word = regexp.MustCompile(`\w+`)
 
 // mask returns a copy of an event with no secret in it. Working on the data,
 // not on the printed line, keeps JSON valid whatever the secret is.

@@ -78,7 +78,7 @@ func (u *UI) Report(event report.Event) {
 	}
 	switch event := event.(type) {
 	case report.Progress:
-		u.setProgress(event.Text)
+		u.setProgress(event)
 	case report.Trace:
 		u.write(u.Err, u.err.dim(u.clean(event.Text)))
 	case report.Notice:

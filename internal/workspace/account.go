@@ -30,7 +30,7 @@ func (s *Session) maker(b build.Build) maker {
 		}
 	}
 	for name, value := range s.Env {
-		if !sessionVariable.MatchString(name) {
+		if !sessionVariable.MatchString(name) || strings.HasPrefix(name, "TF_CLI_ARGS") {
 			m.Surroundings[name] = private.Digest(value)
 		}
 	}

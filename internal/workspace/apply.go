@@ -64,7 +64,13 @@ func (s *Session) Apply(ctx context.Context, b build.Build) (Result, error) {
 		return Result{}, err
 	}
 	op := engine.Op{Vars: s.Config.EffectiveVars()}
+	if s.Trial != nil {
+		op.Targets = s.Trial.Targets
+	}
 	kept, sh, before := s.Kept(Created), s.shiftTo(p.Maker), s.State
+	if s.record.Made.Unsure && len(before.Objects) > 0 {
+		sh.surroundings = append(sh.surroundings, "perhaps the variables that it was given")
+	}
 	plan := &engine.Outcome{}
 	// With nothing to guard, one command does what three would.
 	if len(kept) > 0 || len(p.Imports) > 0 || sh.any() || s.Trial != nil && s.Trial.Files != nil {
@@ -141,6 +147,9 @@ func spare(kept []report.Kept, planned []engine.Change) error {
 	}
 	for _, change := range planned {
 		address := cmp.Or(change.Previous.Address, change.Resource.Address)
+		if change.Importing != nil {
+			why[address] = "being imported"
+		}
 		if why[address] != "" && (change.Action == report.Delete || change.Action == report.Replace) {
 			problem.Objects = append(problem.Objects, report.Kept{Address: address, Why: why[address]}.String())
 			if change.Reason == "tainted" {

@@ -70,7 +70,7 @@ func (s *Session) Run(ctx context.Context, b build.Build, c Command) error {
 	if s.State == nil || !slices.Contains([]string{"apply", "destroy", "refresh", "import", "state", "taint", "untaint"}, verb) {
 		return run()
 	}
-	p, err := s.pendingFor(ctx, b, verb, planFile)
+	p, err := s.pendingFor(ctx, b, verb, planFile, c.Args)
 	if err != nil {
 		return err
 	}
@@ -92,14 +92,14 @@ func (s *Session) planFile(args []string) string {
 	return path
 }
 
-func (s *Session) pendingFor(ctx context.Context, b build.Build, verb, planFile string) (pending, error) {
+func (s *Session) pendingFor(ctx context.Context, b build.Build, verb, planFile string, args []string) (pending, error) {
 	if verb != "apply" && verb != "import" && verb != "refresh" {
 		return pending{}, nil
 	}
 	p, err := s.pending(b)
 	p.Blind = map[string]origin{"apply": created, "import": imported}[verb]
 	// The user's own arguments may have chosen another account than the snapshot's.
-	p.Maker.Unsure = true
+	p.Maker.Unsure = planFile != "" || slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(strings.TrimLeft(arg, "-"), "var") })
 	if verb == "apply" && planFile != "" {
 		plan, showErr := s.runner.Show(ctx, planFile)
 		for address, rc := range resourceChanges(plan) {

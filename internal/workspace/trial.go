@@ -16,6 +16,8 @@ type Trial struct {
 	Before map[string]bool
 	// Files stand in for, or join, those of the configuration, by absolute path.
 	Files map[string][]byte
+	// Targets, if any, are all that an apply takes.
+	Targets []string
 	// ImportOnly refuses a plan that would do anything else.
 	ImportOnly bool
 }
@@ -47,6 +49,11 @@ func (s *Session) planTrial(ctx context.Context, b build.Build, op engine.Op, ke
 		return nil, &report.Problem{What: "these objects have changed since they were read, so the apply would do more than import, and was not run", Objects: other, Fix: "See what differs with `tfdev tf plan` in that folder."}
 	}
 	why := keptSet(kept)
+	for _, change := range plan.Planned {
+		if change.Importing != nil {
+			why[change.Resource.Address] = "being imported"
+		}
+	}
 	touched := func() []string {
 		addresses := engine.Addresses(plan.Planned, report.Update, report.Replace, report.Delete)
 		return slices.DeleteFunc(addresses, func(address string) bool { return why[address] == "" })

@@ -44,6 +44,9 @@ func (newer) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, res
 	if !req.Plan.Raw.IsNull() && !req.Plan.Get(ctx, &m).HasError() && m.Name.ValueString() == "restless" {
 		resp.Plan.SetAttribute(ctx, path.Root("id"), types.StringUnknown())
 	}
+	if m.Name.ValueString() == "unplannable" {
+		resp.Plan.SetAttribute(ctx, path.Root("value"), "other")
+	}
 }
 
 func (newer) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
