@@ -32,6 +32,10 @@ func (a *app) edit(result edited, makePlan func(root string) (*scaffold.Plan, er
 	result.Dir, result.Files, result.verbose = p.Root, plan.Paths(), a.verbose
 	a.ui.Report(result)
 	a.remarks(p.Root, plan)
+	real, _ := filepath.EvalSymlinks(p.Workspace)
+	if rel, _ := filepath.Rel(p.Root, real); real != "" && !filepath.IsLocal(rel) && a.command.Parent().Name() == "rename" {
+		a.ui.Report(&report.Problem{Warning: true, What: "the workspace " + real + " is outside the provider's folder, and was not changed", Fix: "Change the names there before the next cycle."})
+	}
 	return nil
 }
 

@@ -80,12 +80,16 @@ func (p *provider) frameworkProvider(kind kindInfo) (component, error) {
 
 // place settles the addition's name and file.
 func (p *provider) place(_ *Plan, a *addition, impl component) error {
-	a.Provider, a.Name = p.name, p.short(a.Name)
+	short := p.short
+	if a.Kind == Function {
+		short = strings.Clone // A function's name has no prefix to drop.
+	}
+	a.Provider, a.Name = p.name, short(a.Name)
 	if err := checkName(a.Kind.label(), a.Name); err != nil {
 		return err
 	}
 	for _, c := range p.components {
-		if c.kind == a.Kind && p.short(c.name) == a.Name {
+		if c.kind == a.Kind && short(c.name) == a.Name {
 			return refuse("choose another name", "the provider already has the %s %s", a.Kind.label(), c.name)
 		}
 	}

@@ -76,15 +76,13 @@ func isGitURL(template string) bool {
 
 // dropIgnored keeps builds and credentials out of the copy.
 func (p *provider) dropIgnored(ctx context.Context) {
-	var ignored []string
-	if exists(filepath.Join(p.root, ".git")) {
-		out, _ := git.Repo(p.root).Run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
-		ignored = strings.Split(out, "\x00")
-		slices.Sort(ignored)
-	}
+	// A template may be a folder in a repository, or in none. One that is itself ignored has no say.
+	out, err := git.Repo(p.root).Run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
+	ignored := slices.Sorted(strings.SplitSeq(out, "\x00"))
+	tracked := err == nil && !slices.Contains(ignored, "go.mod")
 	p.hasState = nil
 	p.files = slices.DeleteFunc(p.files, func(f *file) bool {
 		_, isIgnored := slices.BinarySearch(ignored, f.path)
-		return isIgnored || filepath.Base(f.path) == ".env" || f.raw == nil && strings.HasPrefix(f.path, repoPrefix)
+		return isIgnored && tracked || !tracked && isSecret(f.path) || filepath.Base(f.path) == ".env" || f.raw == nil && strings.HasPrefix(f.path, repoPrefix)
 	})
 }

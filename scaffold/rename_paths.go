@@ -155,7 +155,7 @@ func (r *renamer) pathEdits(text string) edits {
 	}
 	for old, renamed := range r.mentions {
 		for start, end := range occurrences(text, old) {
-			if isWholeName(text, start, end) {
+			if isWholeName(text, start, end) && (!slices.Contains(pageFolders, path.Dir(old)) || r.leadsToPage(text, start, end)) {
 				found.replace(start, end, renamed)
 			}
 		}
@@ -166,6 +166,21 @@ func (r *renamer) pathEdits(text string) edits {
 		}
 	}
 	return found
+}
+
+var (
+	// What stands before resources/NAME in a path to one of the provider's own pages.
+	beforePage = regexp.MustCompile(`(^|[\s(\["'` + "`" + `=])(\.\.?/)*((\w+/)?(docs|templates)/)?$`)
+)
+
+// leadsToPage tells a link to a page from an API's path, or another provider's page, with the same ending.
+func (r *renamer) leadsToPage(text string, start, end int) bool {
+	before, after := lineAround(text, start, end)
+	if lead := beforePage.FindString(before); beforePage.MatchString(before) {
+		return strings.Contains(lead, "/") || strings.HasPrefix(lead, "(") || strings.HasPrefix(after, ".")
+	}
+	url := before[strings.LastIndexAny(before, " (\"'")+1:]
+	return strings.Contains(url, "docs/") && (strings.Contains(url, "/"+r.name+"/") || strings.Contains(url, repoPrefix+r.name+"/"))
 }
 
 // The last folder of a module's source, such as ../examples/resources/acme_server.

@@ -3,6 +3,7 @@ package scaffold
 import (
 	"context"
 	"go/ast"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -24,6 +25,12 @@ func RenameProvider(ctx context.Context, root, name string) (*Plan, error) {
 		return nil, refuse("give the name that it should have", "the provider is already called %s", name)
 	}
 	r := newRenamer(p)
+	for _, dir := range slices.Sorted(maps.Keys(r.scopes)) {
+		s := r.scopes[dir]
+		if _, declared := s.sources[name]; (declared || slices.ContainsFunc(s.blocks, func(b typedBlock) bool { return b.provider == name })) && !r.isOwn(s, name) {
+			return nil, refuse("choose another name, or give that provider another local name there", "the configuration in %s already uses another provider called %s", dir, name)
+		}
+	}
 	r.newModule = renameModule(p.module, p.name, name)
 	// Other variables hold credentials that shells and the old build still know by their present names.
 	r.renameProvider(name, func(variable string) bool { return variable == envName(p.name)+"_DIRECTORY" })

@@ -237,3 +237,24 @@ func TestNewFromAddsAWorkspaceOrRefuses(t *testing.T) {
 	got.want(t, "testenv/main.tf", `"terraform.local/local/dove"`)
 	got.want(t, "main.go", `"terraform-provider-dove/dove"`)
 }
+
+func TestRenameLeavesWhatOnlyLooksLikeTheProviders(t *testing.T) {
+	const (
+		api     = "package client\n\nconst path = \"/api/resources/example\"\n"
+		compose = "image: acme/blog:1.2\n"
+		links   = "[ours](../resources/%s) and [theirs](https://example.com/providers/acme/shop/latest/docs/resources/example)\n"
+	)
+	root := files{
+		"internal/client/path.go": api, "compose.yaml": compose, "docs/guides/links.md": fmt.Sprintf(links, "example"),
+		"testenv/other.tf": "resource \"random_pet\" \"a\" {}\n",
+	}.write(t, newProvider(t, NewOptions{Name: "blog", Namespace: "acme"}))
+	if _, err := RenameProvider(t.Context(), root, "random"); err == nil {
+		t.Error("the provider took the name of another that the workspace uses")
+	}
+	applier(t)(RenameResource(t.Context(), root, "example", "post"))
+	applier(t)(RenameProvider(t.Context(), root, "diary"))
+	after := readFiles(t, root)
+	after.want(t, "internal/client/path.go", api)
+	after.want(t, "compose.yaml", compose)
+	after.want(t, "docs/guides/links.md", fmt.Sprintf(links, "post"))
+}

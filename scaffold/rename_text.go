@@ -115,7 +115,10 @@ func (r *renamer) moduleEdits(found *edits, text string) {
 }
 
 var (
-	packagePath   = regexp.MustCompile(`^(/[\w-]+)*`)
+	packagePath = regexp.MustCompile(`^(/[\w-]+)*`)
+	// A container image, an action or a repository may be named as the provider is.
+	beforeImage   = regexp.MustCompile(`(^|\s)(image:|uses:|repository:|from|docker (run|pull).*) *["']?$`)
+	afterImage    = regexp.MustCompile(`^[:@]\w`)
 	beforeAddress = regexp.MustCompile(`([a-z0-9.-]+\.[a-z]+)/((v1/)?providers?/)?$`)
 )
 
@@ -123,10 +126,11 @@ func (r *renamer) addressEdits(found *edits, text string) {
 	lower := lowerASCII(text)
 	for _, own := range r.sources {
 		for start, end := range occurrences(lower, own.namespace+"/"+own.name) {
-			before, _ := lineAround(lower, start, end)
+			before, after := lineAround(lower, start, end)
 			host := beforeAddress.FindStringSubmatch(before)
 			switch {
 			case !isWholeName(text, start, end) || strings.HasSuffix(before, "."):
+			case host == nil && (beforeImage.MatchString(before) || afterImage.MatchString(after)):
 			case host == nil:
 				// Without its host, local/NAME is likelier a path.
 				if !strings.HasSuffix(before, "/") && own.namespace != "local" {

@@ -59,6 +59,9 @@ func readTree(root string) (*tree, error) {
 				return refuse("run this in the provider's own folder", "%s holds more than %d files", root, maxFiles)
 			}
 			f, err := readFile(name, rel)
+			if os.IsPermission(err) && !isHCL(rel) && !isGoSource(rel) {
+				return nil // such as a key that a container left
+			}
 			t.files = append(t.files, f)
 			return err
 		}

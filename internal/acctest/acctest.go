@@ -59,7 +59,7 @@ func (j Job) Run(ctx context.Context) error {
 		}
 	}()
 
-	t := newTally(j.Project.Root, j.Reporter)
+	t := newTally(j)
 	for interrupt, open := ctx.Done(), true; open; {
 		var line []byte
 		select {
@@ -68,6 +68,9 @@ func (j Job) Run(ctx context.Context) error {
 		case <-interrupt:
 			if interrupt = nil; len(t.running) > 0 {
 				report.Notef(j.Reporter, "waiting for %s to clean up; interrupt again to stop now", strings.Join(t.running, ", "))
+			}
+			if t.paused > 0 && len(t.running) > 0 {
+				report.Notef(j.Reporter, "go test cannot be kept from starting the %s in its queue, so those are waited for too", report.Count(t.paused, "parallel test"))
 			}
 		}
 		if ctx.Err() != nil && len(t.running) == 0 {

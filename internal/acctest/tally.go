@@ -28,6 +28,13 @@ type tally struct {
 	root     string
 	reporter report.Reporter
 	began    time.Time
+	// done ends the present progress line.
+	done func()
+	// wantsSubtests says that the pattern names some. subtestPassed has an entry for each test that had any.
+	wantsSubtests bool
+	subtestPassed map[testID]bool
+	// paused counts the parallel tests that have yet to go on.
+	paused int
 
 	summary  Summary
 	running  []string // by name; paused parallel tests are not among them
@@ -39,9 +46,11 @@ type tally struct {
 	stopped bool
 }
 
-func newTally(root string, r report.Reporter) *tally {
-	r.Report(report.Progress{Text: "compiling the tests"})
-	return &tally{root: root, reporter: r, began: time.Now(), open: map[testID]*output{}, failedIn: map[string]bool{}}
+func newTally(j Job) *tally {
+	return &tally{
+		root: j.Project.Root, reporter: j.Reporter, began: time.Now(), done: report.Busy(j.Reporter, "compiling the tests"), wantsSubtests: strings.Contains(j.Pattern, "/"),
+		open: map[testID]*output{}, failedIn: map[string]bool{}, subtestPassed: map[testID]bool{},
+	}
 }
 
 func (t *tally) read(line []byte) {
@@ -61,7 +70,9 @@ func (t *tally) read(line []byte) {
 		t.reporter.Report(report.Trace{Text: strings.TrimRight(e.Output, "\n")})
 		t.open[id].add(e.Output)
 	case isSubtest:
+		t.subtestPassed[id] = t.subtestPassed[id] || status == Pass
 	case e.Action == "run", e.Action == "cont", e.Action == "pause":
+		t.paused += map[string]int{"pause": 1, "cont": -1}[e.Action]
 		t.setRunning(name, e.Action != "pause")
 	case status != Pass && status != Fail && status != Skip:
 	case name != "":
@@ -83,10 +94,16 @@ func (t *tally) setRunning(name string, running bool) {
 	} else if n > 1 {
 		text = fmt.Sprintf("running %s and %d more", t.running[0], n-1)
 	}
-	t.reporter.Report(report.Progress{Text: text})
+	previous := t.done
+	t.done = report.Busy(t.reporter, "%s", text)
+	previous()
 }
 
 func (t *tally) endTest(id testID, status Status, seconds float64) {
+	// go passes a test none of whose subtests ran.
+	if passed, had := t.subtestPassed[id]; status == Pass && !passed && (had || t.wantsSubtests) {
+		status = Skip
+	}
 	test := Test{Name: id.name, Package: id.pkg, Status: status, Seconds: seconds}
 	switch status {
 	case Pass:
@@ -121,7 +138,7 @@ func (t *tally) endPackage(e event) {
 
 // finish reports the failures, and then the summary.
 func (t *tally) finish(ctx context.Context, j Job, stderr string, exit error) error {
-	t.reporter.Report(report.Progress{})
+	t.done()
 	problems := t.failures
 	switch {
 	case ctx.Err() != nil:

@@ -85,7 +85,7 @@ func (m merge) isGenerated(file string) bool {
 		return true
 	case m.pipeline:
 		// The author's own steps may write anything; only a stock page must not replace an unmarked one.
-		return hasSchemaMark(old) || made && !isSigned(fresh) && !hasSchemaMark(fresh)
+		return made && !isSigned(fresh) && (hasSchemaMark(old) || !hasSchemaMark(fresh))
 	default:
 		// The mark alone proves little, as hand-written pages often begin as copies.
 		return hasSchemaMark(old) && slices.Contains(m.templates, path.Dir(inner)+".md")

@@ -101,7 +101,7 @@ func TestPagesComeBackAfterAKilledPipeline(t *testing.T) {
 func TestPipelineWithoutTerraform(t *testing.T) {
 	p := pipeline{text: "package tools\n//go:generate terraform fmt\n//go:generate go run x/tfplugindocs@v1\n" +
 		"//go:generate tfplugindocs -provider-name a\n//go:generate go tool tfplugindocs validate\n"}
-	got := strings.Split(p.withoutTerraform("/my $dir/tofu", "s"), "\n")[3:7]
+	got := strings.Split(p.with("/my $dir/tofu", []string{"--providers-schema", "s"}), "\n")[3:7]
 	want := []string{
 		`//go:generate "/my ${DOLLAR}dir/tofu" fmt`,
 		`//go:generate go run x/tfplugindocs@v1 generate --providers-schema "s"`,

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/tfdev/tfdev/internal/engine"
+	"github.com/tfdev/tfdev/internal/plugin"
 	"github.com/tfdev/tfdev/internal/private"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
@@ -58,14 +59,14 @@ func (j Job) runPipeline(ctx context.Context, p *pipeline, scratch string, old p
 	report.Notef(j.Reporter, "running the provider's own go:generate lines in %s", filepath.ToSlash(rel))
 	defer report.Busy(j.Reporter, "generating the pages")()
 
-	if j.Engine.Kind == engine.Tofu {
-		schemaFile, err := j.writeSchema(scratch, nil)
-		if err != nil {
-			return nil, err
-		}
+	flags, err := j.pipelineFlags(p, scratch)
+	if err != nil {
+		return nil, err
+	}
+	if len(flags) > 0 {
 		// go generate runs a file's lines in its folder, so the copy has to be there.
 		file = "tfdev_generate.go"
-		if err := os.WriteFile(filepath.Join(dir, file), []byte(p.withoutTerraform(j.Engine.Path, schemaFile)), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, file), []byte(p.with(j.Engine.Path, flags)), 0o600); err != nil {
 			return nil, err
 		}
 		defer func() { _ = os.Remove(filepath.Join(dir, file)) }()
@@ -93,13 +94,39 @@ func (j Job) runPipeline(ctx context.Context, p *pipeline, scratch string, old p
 	return fresh, errors.Join(runErr, err)
 }
 
-// withoutTerraform is the pipeline for OpenTofu. Given no schema, tfplugindocs would download Terraform.
-func (p *pipeline) withoutTerraform(enginePath, schemaFile string) string {
+// pipelineFlags returns what the pipeline's tfplugindocs must be told, which is mostly nothing.
+func (j Job) pipelineFlags(p *pipeline, scratch string) (flags []string, err error) {
+	root, skip := j.Project.Root, j.unreported()
+	// It takes the name from the folder, which a rename or a clone may have left different.
+	if filepath.Base(root) != plugin.Prefix+j.Project.Name && !strings.Contains(p.text, "-provider-name") {
+		flags = []string{"--provider-name", j.Project.Name}
+	}
+	// Given no schema, it would download Terraform. Templates of kinds that the engine does not report would fail.
+	if j.Engine.Kind != engine.Tofu && !slices.ContainsFunc(templatesIn(root), func(name string) bool {
+		at, isPage := placeOf(string(modern) + name)
+		return isPage && skip.covers(at)
+	}) {
+		return flags, nil
+	}
+	schemaFile, err := j.writeSchema(scratch, skip)
+	flags = append(flags, "--providers-schema", schemaFile)
+	if templates, _ := filepath.Rel(root, filepath.Join(scratch, "templates")); !strings.Contains(p.text, "-website-source-dir") && !strings.Contains(p.text, " validate") {
+		flags, err = append(flags, "--website-source-dir", templates), errors.Join(err, j.copyTemplates(filepath.Join(root, templates), skip))
+	}
+	return flags, err
+}
+
+// with returns the pipeline with this engine for terraform, and more flags, in pairs, for tfplugindocs.
+func (p *pipeline) with(enginePath string, flags []string) string {
 	// go generate expands variables, and so does a regexp's replacement.
 	word := func(text string) string { return strconv.Quote(strings.ReplaceAll(text, "$", "$${DOLLAR}")) }
 	text := "//go:build ignore\n\n" + strings.Join(generateLines.FindAllString(p.text, -1), "\n") + "\n"
 	text = callsBareTool.ReplaceAllString(text, "${1} generate${2}")
-	text = callsTool.ReplaceAllString(text, "${1} --providers-schema "+word(schemaFile))
+	more := ""
+	for pair := range slices.Chunk(flags, 2) {
+		more += " " + pair[0] + " " + word(pair[1])
+	}
+	text = callsTool.ReplaceAllString(text, "${1}"+more)
 	return callsEngine.ReplaceAllString(text, "//go:generate "+word(enginePath)+" ")
 }
 
