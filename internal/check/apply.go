@@ -16,7 +16,6 @@ import (
 func (k *checker) apply(ctx context.Context) error {
 	result, err := k.Apply(ctx, k.build)
 	problems, planned := report.ProblemsOf(err), engine.Addresses(result.Planned, report.Create)
-	defer func() { k.Trial.Targets = nil }()
 	// A plan that fails for one resource applies none, so the others get a turn without it.
 	for err != nil && len(result.Changes) == 0 && ctx.Err() == nil && k.narrow(problems) {
 		result, err = k.Apply(ctx, k.build)
@@ -74,7 +73,7 @@ func blamed(problems report.Problems) (addresses []string) {
 	return addresses
 }
 
-// narrow aims the next apply at the resources that have not failed, and do not depend on one that has.
+// narrow aims later applies at the resources that have not failed, and do not depend on one that has.
 // It reports whether that leaves out any more than before, and leaves in any.
 func (k *checker) narrow(problems report.Problems) bool {
 	var failed, all, targets []string
@@ -92,14 +91,18 @@ func (k *checker) narrow(problems report.Problems) bool {
 	if k.Trial.Targets != nil {
 		all = k.Trial.Targets
 	}
+	if len(targets) == 0 || len(targets) == len(all) {
+		return false
+	}
 	k.Trial.Targets = targets
-	return len(targets) > 0 && len(targets) < len(all)
+	return true
 }
 
 // keepOthers adds the errors that are about no row to the findings, as they are.
 func (k *checker) keepOthers(problems report.Problems) {
 	for _, p := range problems {
-		if !p.Warning && !slices.ContainsFunc(p.Objects, func(address string) bool { return k.table.index[address] != nil }) {
+		again := slices.ContainsFunc(k.findings, func(f *report.Problem) bool { return f.What == p.What && f.Detail == p.Detail })
+		if !p.Warning && !again && !slices.ContainsFunc(p.Objects, func(address string) bool { return k.table.index[address] != nil }) {
 			k.findings, k.table.broken = append(k.findings, p), true
 		}
 	}

@@ -104,6 +104,7 @@ func (k *checker) haunt(ctx context.Context, ghosts []*tfstate.Object, op engine
 func (k *checker) blame(ctx context.Context, lingering []*tfstate.Object) error {
 	const drop = "On not-found, it must drop the object: resp.State.RemoveResource(ctx), or d.SetId(\"\") in SDKv2."
 	const send = "It must call the API, and report the call's error. If the API deletes slowly, wait for that."
+	const hollow = "If nothing is behind this resource, skip destroy under check.resources."
 	unnoticed := func(o *tfstate.Object) {
 		k.fail(o.Address, Gone, Result{Reason: "Read keeps the object in the state after it is gone", Method: locate.Read, Fix: drop})
 		k.skip(o.Address, Destroy, "Read does not notice, so it cannot tell")
@@ -117,7 +118,7 @@ func (k *checker) blame(ctx context.Context, lingering []*tfstate.Object) error 
 		if slices.ContainsFunc(tfstate.Leaves(change.Before), func(value string) bool {
 			return !strings.Contains(fromID, value) && slices.Contains(tfstate.Leaves(o.Attributes), value)
 		}) && len(k.lost(o, change)) <= len(k.table.index[o.Address].Results[Import].Differences) {
-			k.fail(o.Address, Destroy, Result{Reason: "it still exists after the destroy, and no state holds it: id " + o.ID(), Method: locate.Delete, Fix: send})
+			k.fail(o.Address, Destroy, Result{Reason: "it still exists after the destroy, and no state holds it: id " + o.ID(), Method: locate.Delete, Fix: send + "\n" + hollow})
 			k.skip(o.Address, Gone, "it never went")
 		} else if k.table.is(o.Address, Import, Passed) && len(k.lost(o, change)) > 0 {
 			unnoticed(o)
@@ -130,7 +131,7 @@ func (k *checker) blame(ctx context.Context, lingering []*tfstate.Object) error 
 	for _, o := range lingering {
 		k.fail(o.Address, Destroy, Result{
 			Reason: "Read still finds it after the destroy, so either it exists and no state holds it, or Read does not notice: id " + o.ID(), Method: locate.Delete,
-			Fix: send + " Then look at Read. " + drop + " If nothing is behind this resource, skip destroy under check.resources.",
+			Fix: send + "\nThen look at Read. " + drop + "\n" + hollow,
 		})
 		k.skip(o.Address, Gone, "it may never have gone")
 	}

@@ -50,7 +50,7 @@ var errBlind = &report.Problem{What: "check plans in a copy of the workspace, wh
 
 // targets names the objects for a plan. With nothing to leave out it names none, which spares a long command line.
 func (k *checker) targets(objects []*tfstate.Object) []string {
-	if len(objects) > 100 && len(objects) == len(k.Ours()) {
+	if len(objects) > 100 && len(objects) == len(k.Ours()) && k.Trial.Targets == nil {
 		return nil
 	}
 	return tfstate.Addresses(objects)

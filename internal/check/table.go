@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -137,28 +138,41 @@ func (t Table) Lines() (lines []report.Line) {
 		return strings.TrimRight(text, " ")
 	}
 	lines = append(lines, report.Dim.Linef("  %s", line("resource", func(c Check) string { return string(c) })))
-	var reasons []string
+	// Objects that skip the same checks for the same reason share a line.
+	type skip struct{ checks, reason string }
+	var skips []skip
+	skippers := map[skip][]string{}
 	for _, row := range t.Resources {
-		worst, skips := report.Good, map[string][]string{}
+		own, skipped := map[Status]int{}, map[string][]string{}
 		for _, check := range t.Checks {
 			result := row.Results[check]
-			if counts[result.Status]++; result.Status == Failed {
-				worst = report.Bad
-			} else if result.Status == Skipped {
-				skips[result.Reason] = append(skips[result.Reason], string(check))
+			own[result.Status]++
+			if counts[result.Status]++; result.Status == Skipped {
+				skipped[result.Reason] = append(skipped[result.Reason], string(check))
 			}
 		}
-		for _, check := range t.Checks {
-			if reason := row.Results[check].Reason; len(skips[reason]) > 0 && skips[reason][0] == string(check) {
-				reasons = append(reasons, fmt.Sprintf("skipped %s for %s: %s", strings.Join(skips[reason], ", "), row.Address, reason))
+		for _, reason := range slices.Sorted(maps.Keys(skipped)) {
+			s := skip{strings.Join(skipped[reason], ", "), reason}
+			if skippers[s] = append(skippers[s], row.Address); len(skippers[s]) == 1 {
+				skips = append(skips, s)
 			}
 		}
-		if worst == report.Bad || len(t.Resources) <= mostRows {
-			lines = append(lines, worst.Linef("%s", line(row.Address, func(c Check) string { return string(row.Results[c].Status) })))
+		switch text := line(row.Address, func(c Check) string { return string(row.Results[c].Status) }); {
+		case own[Failed] > 0:
+			lines = append(lines, report.Bad.Linef("%s", text))
+		case len(t.Resources) > mostRows:
+		case own[Passed] == 0:
+			lines = append(lines, report.Dim.Linef("- %s", text))
+		default:
+			lines = append(lines, report.Good.Linef("%s", text))
 		}
 	}
-	for _, reason := range reasons[:min(len(reasons), mostRows)] {
-		lines = append(lines, report.Dim.Linef("  %s", reason))
+	for _, s := range skips[:min(len(skips), mostRows)] {
+		who := strings.Join(skippers[s][:min(len(skippers[s]), 3)], ", ")
+		if more := len(skippers[s]) - 3; more > 0 {
+			who += fmt.Sprintf(" and %d more", more)
+		}
+		lines = append(lines, report.Dim.Linef("  skipped %s for %s: %s", s.checks, who, s.reason))
 	}
 	if len(t.Uncovered) > 0 {
 		lines = append(lines, report.Warn.Linef("the workspace does not cover %s: %s", report.Count(len(t.Uncovered), "resource type"), strings.Join(t.Uncovered, ", ")))

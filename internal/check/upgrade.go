@@ -15,7 +15,7 @@ import (
 
 // upgrade does what a user does: it applies with the earlier build, and plans the same configuration with this one.
 func (k *checker) upgrade(ctx context.Context, past *schema.Past) error {
-	k.Trial.Files = k.trimmed(past.Schema)
+	k.Trial.Files, k.Trial.Targets = k.trimmed(past.Schema), nil
 	_, err := k.Apply(ctx, past.Build)
 	for _, row := range k.table.Resources {
 		switch o := k.State.Find(row.Address); {

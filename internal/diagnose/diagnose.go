@@ -30,6 +30,9 @@ type Scene struct {
 // ownDoing starts the warnings that come from the way tfdev runs the engine.
 var ownDoing = regexp.MustCompile(`^(Provider development overrides|Deprecated flag: -state|Resource targeting is in effect|Applied changes may be incomplete|Unable to open CLI configuration)`)
 
+// addressInText finds the object in the engine's complaints about a provider, which have it nowhere else.
+var addressInText = regexp.MustCompile(`(?:for|to) ((?:module\.[\w-]+(?:\[[^\]]*\])?\.)*[\w-]+_[\w-]+\.[\w-]+(?:\[[^\]]*\])?)`)
+
 // Explain returns the errors and warnings of a command. If it failed, at least one is an error.
 func (s Scene) Explain(o *engine.Outcome) (problems report.Problems) {
 	diagnostics := o.Diagnostics
@@ -89,6 +92,8 @@ func (s Scene) problem(d engine.Diagnostic, o *engine.Outcome) *report.Problem {
 	problem := &report.Problem{Warning: d.Severity == tfjson.DiagnosticSeverityWarning, What: summary, Detail: strings.TrimSpace(more + "\n" + d.Detail)}
 	if d.Address != "" {
 		problem.Objects = []string{d.Address}
+	} else if named := group(addressInText, d.Detail); named != "" && strings.HasPrefix(d.Summary, "Provider ") {
+		problem.Objects = []string{named}
 	} else if len(o.Errored) == 1 && !problem.Warning && d.Range == nil {
 		// An error from Delete has no address of its own.
 		problem.Objects = []string{o.Errored[0].Resource.Address}
