@@ -53,7 +53,7 @@ func (e edit) turn(c contender) (seconds float64, phases []timing) {
 func loop(l *lab, lines int) {
 	defer l.stop()
 	contenders := []contender{watching(l, lines), byHand(l, lines), overriding(l, lines), withAir(l, lines)}
-	fmt.Println("| Edit | Contender | Median s | Least to most | tfdev is | Phases, s | Peak MB |\n|---|---|---|---|---|---|---|")
+	fmt.Println("| Edit | Contender | Median s | Least to most | Against tfdev | Phases, s | Peak MB |\n|---|---|---|---|---|---|---|")
 	for _, e := range edits {
 		totals, memory := make([][]float64, len(contenders)), make([]float64, len(contenders))
 		phases := make([][][]timing, len(contenders))
