@@ -90,7 +90,8 @@ func (s *Session) strangers(drift []engine.Change, sh shift, b build.Build) []st
 		binary, _ := os.ReadFile(b.Path)
 		prefix := strings.ToUpper(strings.ReplaceAll(s.Project.Name, "-", "_"))
 		if sh.connection || slices.ContainsFunc(sh.surroundings, func(name string) bool {
-			return strings.HasPrefix(name, "the ") || strings.HasPrefix(name, prefix) || bytes.Contains(binary, []byte(name))
+			// Any binary holds a short name by chance.
+			return strings.HasPrefix(name, "the ") || strings.HasPrefix(name, prefix) || len(name) >= 5 && bytes.Contains(binary, []byte(name))
 		}) {
 			actions = append(actions, report.Update)
 		}
