@@ -231,7 +231,8 @@ func (j *Job) apply(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	j.session.Trial.ImportOnly = true
+	// The very plan that held only imports, so nothing that has changed since can be written over.
+	j.session.Trial.Plan = j.session.Scratch(settledPlan)
 	_, err := j.session.Apply(ctx, j.build)
 	return err
 }

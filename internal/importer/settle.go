@@ -19,6 +19,8 @@ import (
 // Each round settles at least one thing about each object that is unsettled. Few need more than three.
 const mostRounds = 12
 
+const settledPlan = "settle.tfplan"
+
 // settle renders and plans until the plan holds imports and nothing else. An object that never settles is dropped.
 func (j *Job) settle(ctx context.Context) (map[string][]byte, error) {
 	defer report.Busy(j.session.Reporter, "planning the imports")()
@@ -32,7 +34,7 @@ func (j *Job) settle(ctx context.Context) (map[string][]byte, error) {
 		}
 		unsettled := map[*object]lesson{}
 		err := j.rehearse(ctx, j.last.files, func(runner *engine.Runner) error {
-			op := engine.Op{PlanFile: j.session.Scratch("settle.tfplan")}
+			op := engine.Op{PlanFile: j.session.Scratch(settledPlan)}
 			outcome := runner.Plan(ctx, op)
 			switch {
 			case outcome.Err != nil:

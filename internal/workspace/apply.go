@@ -73,7 +73,10 @@ func (s *Session) Apply(ctx context.Context, b build.Build) (Result, error) {
 	}
 	plan := &engine.Outcome{}
 	// With nothing to guard, one command does what three would.
-	if len(kept) > 0 || len(p.Imports) > 0 || sh.any() || s.Trial != nil && s.Trial.Files != nil {
+	if s.Trial != nil && s.Trial.Plan != "" {
+		op.PlanFile = s.Trial.Plan
+		op = s.Saved(op)
+	} else if len(kept) > 0 || len(p.Imports) > 0 || sh.any() || s.Trial != nil && s.Trial.Files != nil {
 		op.PlanFile = s.Scratch("apply.tfplan")
 		if plan, err = s.checkedPlan(ctx, b, op, kept, sh); err != nil {
 			return Result{}, err

@@ -18,8 +18,8 @@ type Trial struct {
 	Files map[string][]byte
 	// Targets, if any, are all that an apply takes.
 	Targets []string
-	// ImportOnly refuses a plan that would do anything else.
-	ImportOnly bool
+	// Plan, if set, is a saved plan of the present files that the caller has judged. An apply takes it as it is.
+	Plan string
 }
 
 // StartTrial starts one from the present state.
@@ -44,9 +44,6 @@ func (s *Session) planTrial(ctx context.Context, b build.Build, op engine.Op, ke
 	plan := runner.Plan(ctx, op)
 	if s.Trial == nil || plan.Err != nil {
 		return plan, nil
-	}
-	if other := engine.Addresses(plan.Planned, report.Create, report.Update, report.Replace, report.Delete); s.Trial.ImportOnly && len(other) > 0 {
-		return nil, &report.Problem{What: "these objects have changed since they were read, so the apply would do more than import, and was not run", Objects: other, Fix: "See what differs with `tfdev tf plan` in that folder."}
 	}
 	why := keptSet(kept)
 	for _, change := range plan.Planned {
