@@ -2,6 +2,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -71,7 +72,7 @@ func Run(ctx context.Context, p *project.Project, opts Options, r report.Reporte
 	if err := os.Mkdir(j.stage, 0o700); err != nil {
 		return err
 	}
-	steps := []func(context.Context) error{j.findEngine, j.tryHere, j.compare, j.buildAll, j.sumAndSign, j.verify, j.prove, j.fillDist, j.publish}
+	steps := []func(context.Context) error{j.findEngine, j.tryHere, j.compare, j.buildAll, j.sumAndSign, j.verifyAndProve, j.fillDist, j.publish}
 	if j.BuildOnly {
 		steps = []func(context.Context) error{j.buildAll, j.fillDist}
 	}
@@ -89,6 +90,14 @@ func Run(ctx context.Context, p *project.Project, opts Options, r report.Reporte
 func (j *job) findEngine(ctx context.Context) (err error) {
 	j.engine, err = engine.Find(ctx, j.project.Settings, "", j.r)
 	return err
+}
+
+// verifyAndProve does both at once. A broken rule says more than the install that fails because of it.
+func (j *job) verifyAndProve(ctx context.Context) error {
+	verified := make(chan error, 1)
+	go func() { verified <- j.verify(ctx) }()
+	err := j.prove(ctx)
+	return cmp.Or(<-verified, err)
 }
 
 func (j *job) done(step Step, format string, args ...any) {
