@@ -78,10 +78,7 @@ func undynamic(value any) any {
 
 // blank reports whether both values are null or zero. SDKv2 cannot tell those apart.
 func (d difference) blank() bool {
-	zero := func(value any) bool {
-		return slices.Contains([]string{"null", `""`, "[]", "{}", "0", "false"}, tfstate.Display(value))
-	}
-	return zero(d.before) && zero(d.after)
+	return tfstate.Zero(d.before) && tfstate.Zero(d.after)
 }
 
 var indexes = regexp.MustCompile(`\.\d+\b`)

@@ -146,7 +146,7 @@ func (w *writer) block(body *hclwrite.Body, at path, block *tfjson.SchemaBlock, 
 	}
 	for _, name := range slices.Sorted(maps.Keys(block.NestedBlocks)) {
 		nested, here := block.NestedBlocks[name], at.field(name)
-		if zero(values[name]) || w.o.left[here.key] {
+		if tfstate.Zero(values[name]) || w.o.left[here.key] {
 			continue
 		}
 		if nested.MinItems == 0 {
@@ -177,10 +177,6 @@ func each(mode tfjson.SchemaNestingMode, at path, value any, visit func(at path,
 	}
 }
 
-func zero(value any) bool {
-	return slices.Contains([]string{"null", `""`, "[]", "{}", "0", "false"}, tfstate.Display(value))
-}
-
 // attribute returns an argument's expression, or nil to leave it out.
 func (w *writer) attribute(at path, a *tfjson.SchemaAttribute, value any) hclwrite.Tokens {
 	secret := a.Sensitive || a.WriteOnly || a.AttributeNestedType == nil && slices.ContainsFunc(tfstate.Leaves(value), w.secrets.in)
@@ -192,13 +188,13 @@ func (w *writer) attribute(at path, a *tfjson.SchemaAttribute, value any) hclwri
 		return w.variable(at, a, value, secret)
 	case secret:
 		// Left out and not ignored, a secret would be erased by the first apply.
-		if w.o.omitted[at.key] = (argument{a, value}); !zero(value) {
+		if w.o.omitted[at.key] = (argument{a, value}); !tfstate.Zero(value) {
 			w.ignore = append(w.ignore, at.exact)
 		}
 		return nil
 	case value == nil, w.o.left[at.key] && !a.Required:
 		return nil
-	case !needed && !slices.Contains(naming, at.key) && !w.links(w.o, value) && (a.Computed || a.Deprecated), !needed && w.legacy && zero(value):
+	case !needed && !slices.Contains(naming, at.key) && !w.links(w.o, value) && (a.Computed || a.Deprecated), !needed && w.legacy && tfstate.Zero(value):
 		w.o.omitted[at.key] = argument{a, value}
 		return nil
 	case !a.Required:

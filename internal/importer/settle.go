@@ -14,6 +14,7 @@ import (
 
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/tfstate"
 )
 
 // Each round settles at least one thing about each object that is unsettled. Few need more than three.
@@ -130,7 +131,7 @@ func (o *object) learnFromError(text string, blamed []string) bool {
 	// The least telling first: a zero, a deprecated one, one that the provider can work out, and the later name.
 	ranked := func(arguments map[string]argument, keep func(key string) bool) []string {
 		weight := func(key string) (n int) {
-			for _, telling := range []bool{!zero(arguments[key].value), !arguments[key].Deprecated, !arguments[key].Computed} {
+			for _, telling := range []bool{!tfstate.Zero(arguments[key].value), !arguments[key].Deprecated, !arguments[key].Computed} {
 				if n *= 2; telling {
 					n++
 				}

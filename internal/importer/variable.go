@@ -46,7 +46,7 @@ func envText(value cty.Value) string {
 
 // standIn returns the value that was read, or where none was, one that is only there to be ignored.
 func standIn(t cty.Type, read any) string {
-	if value, err := ctyjson.Unmarshal([]byte(tfstate.Display(read)), t); err == nil && !zero(read) {
+	if value, err := ctyjson.Unmarshal([]byte(tfstate.Display(read)), t); err == nil && !tfstate.Zero(read) {
 		return envText(value)
 	}
 	switch {

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -225,4 +226,9 @@ func (o *Object) Sensitive(name string) bool {
 		}
 	}
 	return false
+}
+
+// Zero reports whether a value is null, empty, 0 or false.
+func Zero(value any) bool {
+	return slices.Contains([]string{"null", `""`, "[]", "{}", "0", "false"}, Display(value))
 }
