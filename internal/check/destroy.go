@@ -70,7 +70,7 @@ func (k *checker) afterlife(ctx context.Context, destroyed []*tfstate.Object) er
 		if plan == nil {
 			return problems, err
 		}
-		drift := byAddress(plan.ResourceDrift)
+		drift := engine.ByAddress(plan.ResourceDrift)
 		for _, ghost := range ghosts {
 			if o := original[ghost.Address]; drift[ghost.Address] == nil || !drift[ghost.Address].Actions.Delete() {
 				lingering = append(lingering, o)
@@ -153,11 +153,12 @@ func (k *checker) deleteAgain(ctx context.Context, ghosts []*tfstate.Object, ori
 				return nil, fmt.Errorf("the second Delete was not tried, as its plan would touch %s", rc.Address)
 			}
 		}
-		runner, err := k.Runner(ctx, k.build)
+		site, err := k.Site(ctx, k.build)
 		if err != nil {
 			return nil, err
 		}
-		outcome := runner.Apply(ctx, k.Saved(engine.Op{PlanFile: k.Scratch("check.tfplan"), State: k.Scratch("check.tfstate"), Vars: k.Config.EffectiveVars()}))
+		defer site.Close()
+		outcome := site.Runner.Apply(ctx, k.Saved(engine.Op{PlanFile: k.Scratch("check.tfplan"), State: k.Scratch("check.tfstate"), Vars: site.Vars}))
 		for _, done := range outcome.Completed {
 			k.pass(original[done.Resource.Address].Address, DeleteAgain)
 		}

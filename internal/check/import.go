@@ -75,7 +75,7 @@ func (k *checker) imports(ctx context.Context, objects []*tfstate.Object, way ma
 		if plan == nil {
 			return problems, err
 		}
-		changes := byAddress(plan.ResourceChanges)
+		changes := engine.ByAddress(plan.ResourceChanges)
 		for _, o := range objects {
 			if change := changes[o.Address]; change != nil && change.Importing != nil {
 				imported(o, change)

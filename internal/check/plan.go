@@ -22,27 +22,21 @@ type planned struct {
 	drifted bool
 }
 
-// plan runs a plan with b, and returns it or its errors. With a Trial's files, it runs in a twin of the workspace.
+// plan runs a plan with b, and returns it or its errors.
 func (k *checker) plan(ctx context.Context, b build.Build, op engine.Op) (*tfjson.Plan, report.Problems, error) {
-	runner, err := k.Runner(ctx, b)
+	site, err := k.Site(ctx, b)
 	if err != nil {
 		return nil, nil, err
 	}
-	op.Vars, op.PlanFile = k.Config.EffectiveVars(), k.Scratch("check.tfplan")
-	if k.Trial.Files != nil {
-		twin, err := k.Twin(ctx, b)
-		if err != nil {
-			return nil, nil, err
-		}
-		defer twin.Close()
-		if runner, op.Vars = twin.Runner, twin.Vars; twin.Blind {
-			return nil, nil, errBlind
-		}
+	defer site.Close()
+	if site.Blind {
+		return nil, nil, errBlind
 	}
-	if outcome := runner.Plan(ctx, op); outcome.Err != nil {
+	op.Vars, op.PlanFile = site.Vars, k.Scratch("check.tfplan")
+	if outcome := site.Runner.Plan(ctx, op); outcome.Err != nil {
 		return nil, k.Explain(ctx, b, outcome), nil
 	}
-	plan, err := runner.Show(ctx, op.PlanFile)
+	plan, err := site.Runner.Show(ctx, op.PlanFile)
 	return plan, nil, err
 }
 
@@ -70,14 +64,6 @@ func (k *checker) neededBy(objects []*tfstate.Object) []*tfstate.Object {
 	})
 }
 
-func byAddress(changes []*tfjson.ResourceChange) map[string]*tfjson.Change {
-	index := map[string]*tfjson.Change{}
-	for _, rc := range changes {
-		index[rc.Address] = rc.Change
-	}
-	return index
-}
-
 // planFor passes each object that is due if a plan leaves it alone, and otherwise lets judge say what that means.
 func (k *checker) planFor(ctx context.Context, check Check, b build.Build, judge func(*tfstate.Object, planned) Result) error {
 	defer report.Busy(k.Reporter, "checking the %s", check)()
@@ -90,7 +76,7 @@ func (k *checker) planFor(ctx context.Context, check Check, b build.Build, judge
 		if plan == nil {
 			return problems, err
 		}
-		changes, drift := byAddress(plan.ResourceChanges), byAddress(plan.ResourceDrift)
+		changes, drift := engine.ByAddress(plan.ResourceChanges), engine.ByAddress(plan.ResourceDrift)
 		for _, o := range objects {
 			change := changes[o.Address]
 			if change == nil || change.Actions.NoOp() {

@@ -139,6 +139,15 @@ func (o *Outcome) add(m Message) {
 	}
 }
 
+// ByAddress indexes a saved plan's changes, or its drift.
+func ByAddress(changes []*tfjson.ResourceChange) map[string]*tfjson.Change {
+	index := make(map[string]*tfjson.Change, len(changes))
+	for _, rc := range changes {
+		index[rc.Address] = rc.Change
+	}
+	return index
+}
+
 // Addresses lists the objects of the changes that have one of the actions.
 func Addresses(changes []Change, actions ...report.Action) (addresses []string) {
 	for _, change := range changes {

@@ -169,7 +169,7 @@ func (j *Job) rehearse(ctx context.Context, files map[string][]byte, run func(*e
 		j.session.Trial.Files[filepath.Join(j.session.Files.Dir, name)] = content
 	}
 	defer func() { j.session.Trial.Files = nil }()
-	twin, err := j.session.Twin(ctx, j.build)
+	twin, err := j.session.Site(ctx, j.build)
 	if err != nil {
 		return err
 	}

@@ -157,10 +157,7 @@ func (o *object) learnFromError(text string, blamed []string) bool {
 }
 
 func (j *Job) learnFromChanges(plan *tfjson.Plan, unsettled map[*object]lesson) {
-	changes := map[string]*tfjson.Change{}
-	for _, rc := range plan.ResourceChanges {
-		changes[rc.Address] = rc.Change
-	}
+	changes := engine.ByAddress(plan.ResourceChanges)
 	for _, o := range j.objects {
 		change := changes[o.address()]
 		if change == nil || change.Actions.NoOp() {

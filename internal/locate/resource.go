@@ -33,24 +33,20 @@ type Code struct {
 }
 
 // Resource finds a resource type's code, in either SDK's usual form.
-func Resource(root, typeName string) Code {
-	_, short, _ := strings.Cut(typeName, "_")
-	for _, s := range packagesWith(root, "_"+short+`"`) {
-		if code := s.framework("resource", typeName, "_"+short); code.methods != nil {
-			return code
-		}
-		if code := s.sdk(root, typeName); code.methods != nil {
-			return code
-		}
-	}
-	return Code{}
-}
+func Resource(root, typeName string) Code { return find(root, "resource", typeName) }
 
 // DataSource finds a framework data source's code.
-func DataSource(root, typeName string) Code {
+func DataSource(root, typeName string) Code { return find(root, "datasource", typeName) }
+
+// find takes kind as the name of the framework's package for it.
+func find(root, kind, typeName string) Code {
 	_, short, _ := strings.Cut(typeName, "_")
 	for _, s := range packagesWith(root, "_"+short+`"`) {
-		if code := s.framework("datasource", typeName, "_"+short); code.methods != nil {
+		code := s.framework(kind, typeName, "_"+short)
+		if code.methods == nil && kind == "resource" {
+			code = s.sdk(root, typeName)
+		}
+		if code.methods != nil {
 			return code
 		}
 	}

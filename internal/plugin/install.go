@@ -113,8 +113,14 @@ func Link(src, dst string) error {
 	return Copy(src, dst)
 }
 
-// ID names a binary by its content.
+// ID names a binary by its content, briefly enough for a folder's name.
 func ID(path string) (string, error) {
+	sum, err := Sum(path)
+	return sum[:min(len(sum), 24)], err
+}
+
+// Sum returns a file's SHA-256, in hex.
+func Sum(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
@@ -122,7 +128,7 @@ func ID(path string) (string, error) {
 	defer file.Close()
 	hash := sha256.New()
 	_, err = io.Copy(hash, file)
-	return hex.EncodeToString(hash.Sum(nil)[:12]), err
+	return hex.EncodeToString(hash.Sum(nil)), err
 }
 
 func exists(path string) bool {

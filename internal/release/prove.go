@@ -15,6 +15,7 @@ import (
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 
 	"github.com/tfdev/tfdev/internal/diagnose"
+	"github.com/tfdev/tfdev/internal/plugin"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/schema"
@@ -75,7 +76,7 @@ func (j *job) registry() (http.Handler, error) {
 		signature, err = j.key.sign(sums, j.date)
 		err = errors.Join(err, packErr, lineErr)
 	}
-	sum, sumErr := sumOf(archive)
+	sum, sumErr := plugin.Sum(archive)
 	public, keyErr := j.key.publicHalf()
 
 	type object = map[string]any

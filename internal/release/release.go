@@ -4,7 +4,6 @@ package release
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -138,15 +137,4 @@ func copyFile(from, to string) error {
 	}
 	defer file.Close()
 	return errors.Join(atomic.WriteFile(to, file), os.Chmod(to, 0o644))
-}
-
-func sumOf(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = file.WriteTo(hash)
-	return fmt.Sprintf("%x", hash.Sum(nil)), err
 }

@@ -109,7 +109,7 @@ func (j *job) announce() error {
 			fmt.Fprintf(&outputs, "%s=%s\n", output[0], output[1])
 		}
 	}
-	return errors.Join(appendTo("GITHUB_OUTPUT", outputs.String()), appendTo("GITHUB_STEP_SUMMARY", r.summary()))
+	return errors.Join(appendTo("GITHUB_OUTPUT", outputs.String), appendTo("GITHUB_STEP_SUMMARY", r.summary))
 }
 
 // summary is Markdown. The name and the version hold nothing that it would read as markup.
@@ -117,14 +117,14 @@ func (r Released) summary() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "## %s%s %s: %s\n\n| File | SHA-256 |\n|---|---|\n", plugin.Prefix, r.Name, r.Version, r.State)
 	for _, path := range r.Files {
-		sum, _ := sumOf(path)
+		sum, _ := plugin.Sum(path)
 		fmt.Fprintf(&text, "| `%s` | `%s` |\n", filepath.Base(path), sum)
 	}
 	return text.String() + "\n" + strings.Join(r.firstSteps(), "\n") + "\n"
 }
 
 // appendTo adds to the file that Actions names in a variable, if it does.
-func appendTo(variable, text string) error {
+func appendTo(variable string, text func() string) error {
 	if os.Getenv(variable) == "" {
 		return nil
 	}
@@ -132,6 +132,6 @@ func appendTo(variable, text string) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.WriteString(text)
+	_, err = file.WriteString(text())
 	return errors.Join(err, file.Close())
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/tfdev/tfdev/internal/plugin"
 )
 
 // sumAndSign writes the manifest, sums it with the zips, and signs the sums.
@@ -29,6 +31,6 @@ func (j *job) sumAndSign(context.Context) error {
 }
 
 func sumLine(path string) (string, error) {
-	sum, err := sumOf(path)
+	sum, err := plugin.Sum(path)
 	return fmt.Sprintf("%s  %s\n", sum, filepath.Base(path)), err
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-github/v93/github"
 
+	"github.com/tfdev/tfdev/internal/plugin"
 	"github.com/tfdev/tfdev/internal/report"
 )
 
@@ -139,6 +140,6 @@ func (u *uploader) matches(ctx context.Context, asset *github.ReleaseAsset, path
 		}
 		theirs = fmt.Sprintf("%x", hash.Sum(nil))
 	}
-	ours, err := sumOf(path)
+	ours, err := plugin.Sum(path)
 	return ours == theirs, err
 }

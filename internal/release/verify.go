@@ -179,7 +179,7 @@ func (f *folder) judgeSums(sums []byte) {
 		if match[2] != "  " || match[3] != "" || match[1] != strings.ToLower(match[1]) {
 			fault("a line must be a lower-case sum, two spaces and a bare name, with no * and no folder", again)
 		}
-		switch sum, err := sumOf(filepath.Join(f.dir, file)); {
+		switch sum, err := plugin.Sum(filepath.Join(f.dir, file)); {
 		case listed[file]:
 			fault("the sums list "+file+" twice", again)
 		case !f.expected(file):

@@ -33,11 +33,6 @@ type Result struct {
 // Rebuilt reports whether another build than b wrote the state last.
 func (s *Session) Rebuilt(b build.Build) bool { return s.record.Made.Build != b.ID }
 
-// Runner returns the engine in this workspace, with b as the provider. Use it to plan: only Apply and Destroy keep accounts.
-func (s *Session) Runner(ctx context.Context, b build.Build) (*engine.Runner, error) {
-	return s.runner, s.serve(ctx, s.runner, b)
-}
-
 func (s *Session) serve(ctx context.Context, runner *engine.Runner, b build.Build) error {
 	// Older engines do not mark the schema's sensitive attributes in the state.
 	if runner.Logs = s.Project.Settings.Logs; s.Verbose || runner.Logs != "" || !s.Engine.AtLeast("1.11") {

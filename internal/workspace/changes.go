@@ -14,6 +14,7 @@ import (
 
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
 )
 
@@ -36,11 +37,10 @@ func (s *Session) changesMade(ctx context.Context, before *tfstate.State, outcom
 	for _, c := range outcome.Completed {
 		done[c.Resource.Address] = true
 	}
-	var plan *tfjson.Plan
+	var details map[string]*tfjson.Change
 	if len(engine.Addresses(outcome.Planned, report.Replace)) > 0 {
-		plan = s.planAgain(ctx, before, op)
+		details = s.planAgain(ctx, before, op)
 	}
-	details := resourceChanges(plan)
 	for _, c := range outcome.Planned {
 		change, real := changeOf(c)
 		if !real || outcome.Err != nil && !done[change.Address] {
@@ -59,37 +59,30 @@ func (s *Session) changesMade(ctx context.Context, before *tfstate.State, outcom
 	return sortChanges(changes)
 }
 
-// planAgain returns the plan of an apply that is over, or nil. Only a saved
+// planAgain returns the changes of an apply that is over, or nil. Only a saved
 // plan says what forces a replacement, and most applies are faster without one.
-func (s *Session) planAgain(ctx context.Context, before *tfstate.State, op engine.Op) *tfjson.Plan {
+func (s *Session) planAgain(ctx context.Context, before *tfstate.State, op engine.Op) map[string]*tfjson.Change {
 	if op.PlanFile == "" {
 		op = engine.Op{NoRefresh: true, Vars: op.Vars, State: s.Scratch("before.tfstate"), PlanFile: s.Scratch("again.tfplan")}
 		if s.remote || os.WriteFile(op.State, before.Raw, 0o600) != nil || s.runner.Plan(ctx, op).Err != nil {
 			return nil
 		}
 	}
-	plan, _ := s.runner.Show(ctx, op.PlanFile) // The result stands without this detail.
-	return plan
-}
-
-func resourceChanges(plan *tfjson.Plan) map[string]*tfjson.ResourceChange {
-	byAddress := map[string]*tfjson.ResourceChange{}
-	if plan != nil {
-		for _, rc := range plan.ResourceChanges {
-			byAddress[rc.Address] = rc
-		}
+	plan, err := s.runner.Show(ctx, op.PlanFile)
+	if err != nil {
+		return nil // The result stands without this detail.
 	}
-	return byAddress
+	return engine.ByAddress(plan.ResourceChanges)
 }
 
-func describeReplacement(change *report.Change, rc *tfjson.ResourceChange) {
-	if rc == nil || change.Action != report.Replace {
+func describeReplacement(change *report.Change, detail *tfjson.Change) {
+	if detail == nil || change.Action != report.Replace {
 		return
 	}
-	if rc.Change.Actions.CreateBeforeDestroy() {
+	if detail.Actions.CreateBeforeDestroy() {
 		change.Action = report.ReplaceFirst
 	}
-	for _, path := range rc.Change.ReplacePaths {
+	for _, path := range detail.ReplacePaths {
 		var names []string
 		steps, _ := path.([]any)
 		for _, step := range steps {
@@ -100,24 +93,24 @@ func describeReplacement(change *report.Change, rc *tfjson.ResourceChange) {
 }
 
 func (s *Session) changesPlanned(planned []engine.Change, plan *tfjson.Plan) (changes []report.Change) {
-	details := resourceChanges(plan)
+	details := engine.ByAddress(plan.ResourceChanges)
 	for _, c := range planned {
 		change, real := changeOf(c)
-		rc := details[change.Address]
-		if !real || rc == nil {
+		detail := details[change.Address]
+		if !real || detail == nil {
 			continue
 		}
-		describeReplacement(&change, rc)
+		describeReplacement(&change, detail)
 		if c.Action == report.Update || len(change.ForcedBy) > 0 {
-			before, _ := rc.Change.Before.(map[string]any)
-			after, _ := rc.Change.After.(map[string]any)
+			before, _ := detail.Before.(map[string]any)
+			after, _ := detail.After.(map[string]any)
 			for name := range before {
-				if marked(rc.Change.AfterUnknown, name) {
+				if marked(detail.AfterUnknown, name) {
 					after[name] = unknown{}
 				}
 			}
 			change.Attributes = differences(before, after, change.ForcedBy, func(name string) bool {
-				return marked(rc.Change.BeforeSensitive, name) || marked(rc.Change.AfterSensitive, name) || s.sensitive("resource", rc.Type, name)
+				return marked(detail.BeforeSensitive, name) || marked(detail.AfterSensitive, name) || s.sensitive("resource", tfconf.ParseAddress(change.Address).Type(), name)
 			})
 		}
 		changes = append(changes, change)

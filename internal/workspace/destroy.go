@@ -10,7 +10,6 @@ import (
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/private"
 	"github.com/tfdev/tfdev/internal/report"
-	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
 )
 
@@ -53,17 +52,6 @@ type destruction struct {
 	// failures are the attempts' reasons. stopped is set when going on could hit another account.
 	failures []error
 	stopped  error
-}
-
-// A site is a folder to plan in, with the configuration that it holds.
-type site struct {
-	runner *engine.Runner
-	vars   []tfconf.Var
-	// doubt is how the site may lead to another account than the objects'.
-	doubt  shift
-	unsure bool
-	// blind says that relative paths lead nowhere here, so a refresh would find nothing.
-	blind bool
 }
 
 func (d *destruction) run(ctx context.Context, newer func() (build.Build, error)) error {
@@ -116,7 +104,7 @@ func (d *destruction) with(ctx context.Context, b build.Build) bool {
 	}
 	_, err := d.Init(ctx)
 	if err == nil {
-		_, err = d.at(ctx, b, site{runner: d.runner, vars: d.Config.EffectiveVars(), doubt: sh, unsure: made.Unsure})
+		_, err = d.at(ctx, b, d.here(), sh)
 	}
 	d.failures = append(d.failures, err)
 	return err == nil
@@ -132,27 +120,28 @@ func (d *destruction) asApplied(ctx context.Context, b build.Build, doubt shift)
 		return false, err
 	}
 	defer twin.Close()
-	return d.at(ctx, b, site{runner: twin.Runner, vars: twin.Vars, doubt: doubt, unsure: d.record.Made.Unsure, blind: twin.Blind})
+	return d.at(ctx, b, twin, doubt)
 }
 
-// at destroys from one site. began says that a Delete was called, so that another site would not help.
-func (d *destruction) at(ctx context.Context, b build.Build, at site) (began bool, err error) {
-	if err := d.serve(ctx, at.runner, b); err != nil {
+// at destroys from one site. doubt is how that may lead to another account than the objects'.
+// began says that a Delete was called, so that another site would not help.
+func (d *destruction) at(ctx context.Context, b build.Build, at *Site, doubt shift) (began bool, err error) {
+	if err := d.serve(ctx, at.Runner, b); err != nil {
 		return false, err
 	}
-	if at.doubt.any() || at.unsure {
-		refresh := at.runner.Plan(ctx, engine.Op{RefreshOnly: true, Targets: d.targets(d.Doomed(d.scope)), Vars: at.vars})
+	if doubt.any() || d.record.Made.Unsure {
+		refresh := at.Runner.Plan(ctx, engine.Op{RefreshOnly: true, Targets: d.targets(d.Doomed(d.scope)), Vars: at.Vars})
 		if refresh.Err != nil {
 			return false, d.Explain(ctx, b, refresh)
 		}
-		if strangers := d.strangers(refresh.Drift, at.doubt, b); len(strangers) > 0 {
-			d.stopped = d.elsewhere(strangers, at.doubt)
+		if strangers := d.strangers(refresh.Drift, doubt, b); len(strangers) > 0 {
+			d.stopped = d.elsewhere(strangers, doubt)
 			return false, d.stopped
 		}
 	}
 	// With no refresh it is faster, and a broken Read does not matter.
 	outcome, err := d.attempt(ctx, b, at, false)
-	if err == nil || outcome == nil || at.blind {
+	if err == nil || outcome == nil || at.Blind {
 		return outcome != nil && len(outcome.Started) > 0, err
 	}
 	// A Delete may fail on an object that is gone already, which a refresh finds.
@@ -163,13 +152,13 @@ func (d *destruction) at(ctx context.Context, b build.Build, at site) (began boo
 }
 
 // attempt plans at the site, and applies in the real folder, where every path means what it meant before.
-func (d *destruction) attempt(ctx context.Context, b build.Build, at site, refresh bool) (*engine.Outcome, error) {
+func (d *destruction) attempt(ctx context.Context, b build.Build, at *Site, refresh bool) (*engine.Outcome, error) {
 	doomed, kept := d.Doomed(d.scope), d.Kept(d.scope)
-	op := engine.Op{Destroy: true, NoRefresh: !refresh, Targets: d.targets(doomed), Vars: at.vars}
+	op := engine.Op{Destroy: true, NoRefresh: !refresh, Targets: d.targets(doomed), Vars: at.Vars}
 	// The user's extra arguments could widen the destroy, as a target's dependents can.
-	if at.runner != d.runner || len(kept) > 0 || refresh || len(d.Env.Without("TF_CLI_ARGS")) < len(d.Env) {
+	if at.Runner != d.runner || len(kept) > 0 || refresh || len(d.Env.Without("TF_CLI_ARGS")) < len(d.Env) {
 		op.PlanFile = d.Scratch("destroy.tfplan")
-		plan := at.runner.Plan(ctx, op)
+		plan := at.Runner.Plan(ctx, op)
 		if plan.Err != nil {
 			return plan, d.Explain(ctx, b, plan)
 		}

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 	"slices"
@@ -100,14 +99,17 @@ func (s *Session) pendingFor(ctx context.Context, b build.Build, verb, planFile 
 	p.Blind = map[string]origin{"apply": created, "import": imported}[verb]
 	// The user's own arguments may have chosen another account than the snapshot's.
 	p.Maker.Unsure = planFile != "" || slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(strings.TrimLeft(arg, "-"), "var") })
-	if verb == "apply" && planFile != "" {
-		plan, showErr := s.runner.Show(ctx, planFile)
-		for address, rc := range resourceChanges(plan) {
-			if rc.Change.Importing != nil {
-				p.Imports = append(p.Imports, address)
-			}
-		}
-		err = errors.Join(err, showErr)
+	if err != nil || verb != "apply" || planFile == "" {
+		return p, err
 	}
-	return p, err
+	plan, err := s.runner.Show(ctx, planFile)
+	if err != nil {
+		return p, err
+	}
+	for _, rc := range plan.ResourceChanges {
+		if rc.Change.Importing != nil {
+			p.Imports = append(p.Imports, rc.Address)
+		}
+	}
+	return p, nil
 }

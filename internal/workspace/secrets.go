@@ -15,24 +15,26 @@ import (
 
 // Schema returns b's schema, which takes one engine command per build.
 func (w *Workspace) Schema(ctx context.Context, b build.Build) (*schema.Schema, error) {
-	if w.schemaOf != b.ID {
-		loaded, err := schema.Load(ctx, w.Engine, w.Project.Name, b.Path, w.Env, report.Discard)
-		if err != nil {
-			return nil, diagnose.Scene{Project: w.Project}.Error(err)
-		}
-		w.schema, w.schemaOf = loaded, b.ID
+	if err := w.loadSchema(ctx, b); err != nil {
+		return nil, diagnose.Scene{Project: w.Project}.Error(err)
 	}
 	return w.schema, nil
 }
 
+func (w *Workspace) loadSchema(ctx context.Context, b build.Build) error {
+	if w.schemaOf == b.ID {
+		return nil
+	}
+	loaded, err := schema.Load(ctx, w.Engine, w.Project.Name, b.Path, w.Env, report.Discard)
+	if err == nil {
+		w.schema, w.schemaOf = loaded, b.ID
+	}
+	return err
+}
+
 // learnSecrets hides the values that only the schema marks as sensitive.
 func (s *Session) learnSecrets(ctx context.Context, b build.Build) {
-	if s.schemaOf != b.ID {
-		// A build that does not start says nothing secret.
-		if loaded, err := schema.Load(ctx, s.Engine, s.Project.Name, b.Path, s.Env, report.Discard); err == nil {
-			s.schema, s.schemaOf = loaded, b.ID
-		}
-	}
+	_ = s.loadSchema(ctx, b) // A build that does not start says nothing secret.
 	s.hideSecrets()
 }
 

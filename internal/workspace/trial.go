@@ -32,16 +32,13 @@ func (s *Session) StartTrial() {
 
 // planTrial plans an apply. Outside a Trial, that is all that it does.
 func (s *Session) planTrial(ctx context.Context, b build.Build, op engine.Op, kept []report.Kept) (*engine.Outcome, error) {
-	runner := s.runner
-	if s.Trial != nil && s.Trial.Files != nil {
-		twin, err := s.Twin(ctx, b)
-		if err != nil {
-			return nil, err
-		}
-		defer twin.Close()
-		runner, op.Vars = twin.Runner, twin.Vars
+	at, err := s.Site(ctx, b)
+	if err != nil {
+		return nil, err
 	}
-	plan := runner.Plan(ctx, op)
+	defer at.Close()
+	op.Vars = at.Vars
+	plan := at.Runner.Plan(ctx, op)
 	if s.Trial == nil || plan.Err != nil {
 		return plan, nil
 	}
@@ -65,7 +62,7 @@ func (s *Session) planTrial(ctx context.Context, b build.Build, op engine.Op, ke
 			op.Targets = append(op.Targets, address)
 		}
 	}
-	if plan = runner.Plan(ctx, op); plan.Err != nil || len(touched()) == 0 {
+	if plan = at.Runner.Plan(ctx, op); plan.Err != nil || len(touched()) == 0 {
 		return plan, nil
 	}
 	return nil, &report.Problem{

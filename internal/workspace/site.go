@@ -14,37 +14,42 @@ import (
 	"github.com/tfdev/tfdev/internal/tfconf"
 )
 
-// A Twin is a passing copy of the workspace, in which to plan another configuration than the present one.
-type Twin struct {
+// A Site is a folder to plan in: the workspace, or a twin of it that holds another configuration.
+type Site struct {
 	Runner *engine.Runner
 	Vars   []tfconf.Var
 	// Blind says that relative paths lead nowhere here, so a refresh would find nothing.
 	Blind bool
-	top   string
+	// top holds a twin. It is empty for the workspace itself.
+	top string
 }
 
-// Close removes the copy. What it misses is in the system's temporary folder.
-func (t *Twin) Close() { _ = os.RemoveAll(t.top) }
+// Close removes a twin. What it misses is in the system's temporary folder.
+func (at *Site) Close() { _ = os.RemoveAll(at.top) }
 
-// Twin returns a copy of the workspace, with the Trial's files and b as the provider.
-func (s *Session) Twin(ctx context.Context, b build.Build) (*Twin, error) {
-	t, err := s.twinOf(s.snapshot())
-	if err != nil {
+// Site returns where to plan with b as the provider: a twin while a Trial has files, and else the workspace.
+// Only Apply and Destroy keep accounts, so nothing may be applied there to the real state.
+func (s *Session) Site(ctx context.Context, b build.Build) (at *Site, err error) {
+	if s.Trial == nil || s.Trial.Files == nil {
+		at = s.here()
+	} else if at, err = s.twinOf(s.snapshot()); err != nil {
 		return nil, err
 	}
-	if err := s.serve(ctx, t.Runner, b); err != nil {
-		t.Close()
+	if err := s.serve(ctx, at.Runner, b); err != nil {
+		at.Close()
 		return nil, err
 	}
-	return t, nil
+	return at, nil
 }
 
-func (s *Session) twinOf(shot snapshot) (*Twin, error) {
+func (s *Session) here() *Site { return &Site{Runner: s.runner, Vars: s.Config.EffectiveVars()} }
+
+func (s *Session) twinOf(shot snapshot) (*Site, error) {
 	top, err := os.MkdirTemp("", "tfdev-twin-")
 	if err != nil {
 		return nil, err
 	}
-	t := &Twin{top: top, Vars: slices.Clone(shot.Vars)}
+	t := &Site{top: top, Vars: slices.Clone(shot.Vars)}
 	dir, exact, err := s.stage(shot, top)
 	if err != nil {
 		t.Close()
