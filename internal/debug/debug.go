@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/terraform-exec/tfexec"
+
 	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/private"
@@ -62,13 +64,10 @@ func Run(ctx context.Context, c *cycle.Cycle, listen string, run func() error) (
 	if done(); err != nil {
 		return err
 	}
-	provider, stop, err := start(ctx, w, dlv, listen, b.Path)
-	if err != nil {
-		return err
-	}
-	defer stop()
-	c.Prebuilt, w.Attached = &b, &workspace.Attached{Build: b.ID, Provider: provider}
-	return run()
+	return serve(ctx, w, dlv, listen, b.Path, func(provider tfexec.ReattachConfig) error {
+		c.Prebuilt, w.Attached = &b, &workspace.Attached{Build: b.ID, Provider: provider}
+		return run()
+	})
 }
 
 // inspect finds what is wrong with the workspace before anyone has set a breakpoint.

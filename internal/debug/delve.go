@@ -4,26 +4,17 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"maps"
+	"net/rpc/jsonrpc"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/hashicorp/terraform-exec/tfexec"
-
-	"github.com/tfdev/tfdev/internal/engine"
-	"github.com/tfdev/tfdev/internal/plugin"
 	"github.com/tfdev/tfdev/internal/proc"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
-	"github.com/tfdev/tfdev/internal/workspace"
 )
 
 // findDelve looks on PATH, and where go install puts programs.
@@ -39,92 +30,73 @@ func findDelve(ctx context.Context) (string, error) {
 	return "", &report.Problem{What: "cannot find dlv, the Delve debugger", Fix: "Install it: go install github.com/go-delve/delve/cmd/dlv@latest"}
 }
 
-// start runs the provider under Delve, as the engine would have started it, so it needs no -debug flag.
-// Delve holds it at its first instruction, so the handshake comes only once a debugger has said to continue.
-func start(ctx context.Context, w *workspace.Workspace, dlv, listen, binary string) (provider tfexec.ReattachConfig, stop func(), err error) {
-	// Without TLS, only the folder keeps others from the provider's socket.
-	sockets, err := os.MkdirTemp("", "tfdev-")
+// A delve is a running Delve, and the provider that it holds.
+type delve struct {
+	address  string
+	provider *os.Process
+	// output is what both print. It ends when both have.
+	output *os.File
+	lines  *bufio.Reader
+	// stop ends both.
+	stop context.CancelFunc
+}
+
+// launch starts Delve, and returns once it holds the provider.
+func launch(ctx context.Context, env project.Env, dlv string, args ...string) (*delve, error) {
+	// With a file for its output, Wait ends with Delve, whoever else still has the pipe.
+	output, pipe, err := os.Pipe()
 	if err != nil {
-		return provider, nil, err
+		return nil, err
 	}
-	// A first Ctrl+C waits for the apply, which needs the provider.
-	alive, end := context.WithCancel(proc.Patient(ctx))
-	cmd := proc.Command(alive, dlv, "exec", "--headless", "--api-version=2", "--accept-multiclient", "--listen="+listen, "--wd="+w.Project.Workspace, binary)
-	cmd.Env = w.Env.With(engine.QuietSDK).With(project.Env{plugin.CookieKey: plugin.CookieValue, "PLUGIN_PROTOCOL_VERSIONS": "5,6", "PLUGIN_UNIX_SOCKET_DIR": sockets}).List()
-	output, pipe := io.Pipe()
-	cmd.Stdout, cmd.Stderr = pipe, pipe
-	if err := cmd.Start(); err != nil {
-		end()
-		return provider, nil, errors.Join(err, os.Remove(sockets))
+	ctx, stop := context.WithCancel(ctx)
+	cmd := proc.Command(ctx, dlv, append([]string{"exec", "--headless", "--api-version=2", "--accept-multiclient"}, args...)...)
+	cmd.Env, cmd.Stdout, cmd.Stderr = env.List(), pipe, pipe
+	d := &delve{output: output, lines: bufio.NewReader(output), stop: stop}
+	if err := errors.Join(cmd.Start(), pipe.Close()); err != nil {
+		stop()
+		return nil, errors.Join(err, output.Close())
 	}
-	go func() { _ = pipe.CloseWithError(cmd.Wait()) }()
-	handshake, ended := make(chan tfexec.ReattachConfig, 1), make(chan struct{})
-	var said []string
+	said, err := d.awaitProvider()
+	if err != nil {
+		stop()
+		_ = cmd.Wait() // Its words say more.
+		rest, _ := io.ReadAll(d.lines)
+		return nil, errors.Join(output.Close(), &report.Problem{
+			What: "Delve could not start the provider", Detail: cmp.Or(strings.TrimSpace(said+string(rest)), err.Error()),
+			Fix: "If the port is taken, name another with --listen. If Delve is too old for this Go, install it again.",
+		})
+	}
 	go func() {
-		defer close(ended)
-		said = relay(output, w, handshake)
+		// A Delve that dies, or is interrupted before it is ready for that, lets the provider run on.
+		_, _ = cmd.Wait(), d.provider.Kill()
 	}()
-	stop = func() { end(); <-ended; _ = os.RemoveAll(sockets) }
-	select {
-	case provider = <-handshake:
-		provider.Pid = cmd.Process.Pid
-		return provider, stop, nil
-	case <-ctx.Done():
-		err = ctx.Err()
-	case <-ended:
-		err = &report.Problem{What: "Delve ended before the provider had started", Detail: strings.Join(said, "\n"), Fix: "If the port is taken, name another with --listen. If Delve is too old for this Go, install it again."}
-	}
-	stop()
-	return provider, nil, err
+	return d, nil
 }
 
-// relay reads Delve's and the provider's output to its end. It returns what came before Delve listened.
-func relay(output io.Reader, w *workspace.Workspace, handshake chan<- tfexec.ReattachConfig) (said []string) {
-	listening, shaken := false, false
-	for lines := bufio.NewReader(output); ; {
-		line, err := lines.ReadString('\n')
-		if err != nil {
-			return said
-		}
-		line = strings.TrimRight(line, "\r\n")
-		address, isAddress := strings.CutPrefix(line, "API server listening at: ")
-		parts := strings.Split(line, "|")
-		switch {
-		case isAddress:
-			listening = true
-			w.Reporter.Report(Listening{address})
-		case !listening:
-			said = append(said, line)
-		case !shaken && len(parts) >= 5 && parts[0] == "1":
-			version, _ := strconv.Atoi(parts[1])
-			// Test keeps the engine from stopping the provider after its first command.
-			handshake <- tfexec.ReattachConfig{Protocol: parts[4], ProtocolVersion: version, Test: true, Addr: tfexec.ReattachConfigAddr{Network: parts[2], String: parts[3]}}
-			shaken = true
-		default:
-			// The engine hears nothing from a provider that it did not start, so a panic or a log.Fatal shows only here.
-			if log := readLog(line); log.Text != "plugin address" && (!strings.HasPrefix(line, "{") || w.Project.Settings.Logs.Shows(log.Level)) {
-				w.Reporter.Report(log)
-			}
+// awaitProvider finds the address and the provider, and returns what Delve said until then.
+// Delve announces its address before it starts the provider, but answers there only afterwards.
+func (d *delve) awaitProvider() (said string, err error) {
+	for d.address == "" {
+		line, err := d.lines.ReadString('\n')
+		if address, ok := strings.CutPrefix(line, "API server listening at: "); ok {
+			d.address = strings.TrimSpace(address)
+		} else if said += line; err != nil {
+			return said, err
 		}
 	}
-}
-
-// readLog reads a line of the provider's standard error, where tflog writes JSON.
-func readLog(line string) report.Log {
-	var fields map[string]json.RawMessage
-	var known struct {
-		Level    report.Level `json:"@level"`
-		Message  string       `json:"@message"`
-		Module   string       `json:"@module"`
-		Resource string       `json:"tf_resource_type"`
+	client, err := jsonrpc.Dial("tcp", d.address)
+	if err != nil {
+		return said, err
 	}
-	if json.Unmarshal([]byte(line), &fields) != nil || json.Unmarshal([]byte(line), &known) != nil || known.Level == "" {
-		return engine.PlainLog(line)
+	defer client.Close()
+	var reply struct{ Pid int }
+	if err := client.Call("RPCServer.ProcessPid", struct{}{}, &reply); err != nil {
+		return said, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		if known.Module != "" && !strings.HasPrefix(name, "@") && !strings.HasPrefix(name, "tf_") {
-			known.Message += fmt.Sprintf(" %s=%s", name, fields[name])
-		}
+	// Killing process 0 would take tfdev's whole group.
+	if reply.Pid <= 0 {
+		return said, errors.New("it names no process")
 	}
-	return report.Log{Level: known.Level, Text: known.Message, Resource: known.Resource}
+	d.provider, err = os.FindProcess(reply.Pid)
+	return said, err
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/rpc"
 	"net/rpc/jsonrpc"
+	"os"
 	"regexp"
 	"testing"
 
@@ -13,13 +14,32 @@ import (
 )
 
 func TestStories(t *testing.T) {
-	e2e.Run(t, e2e.Options{Commands: map[string]func(*testscript.TestScript, bool, []string){"debugger": debugger}})
+	e2e.Run(t, e2e.Options{Commands: map[string]func(*testscript.TestScript, bool, []string){
+		"debugger": debugger, "kill-delve": killDelve,
+		// address sets $ADDRESS to the one in stdout.
+		"address": func(ts *testscript.TestScript, _ bool, _ []string) { ts.Setenv("ADDRESS", address(ts)) },
+	}})
+}
+
+func address(ts *testscript.TestScript) string {
+	return regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(ts.ReadFile("stdout"))
+}
+
+// kill-delve kills the story's Delve, and leaves it no time to clean up.
+func killDelve(ts *testscript.TestScript, _ bool, _ []string) {
+	for _, pid := range e2e.ProcessesIn(ts.MkAbs(".")) {
+		if name, _ := os.ReadFile(fmt.Sprintf("/proc/%d/comm", pid)); string(name) == "dlv\n" {
+			e2e.Kill(pid)
+			return
+		}
+	}
+	ts.Fatalf("no Delve is running")
 }
 
 // debugger FUNCTION VARIABLE attaches to the address in stdout as an editor does, and stops in the
 // function. It prints where it stopped and the variable's value there, and then lets the provider go on.
 func debugger(ts *testscript.TestScript, _ bool, args []string) {
-	delve, err := jsonrpc.Dial("tcp", regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(ts.ReadFile("stdout")))
+	delve, err := jsonrpc.Dial("tcp", address(ts))
 	ts.Check(err)
 	ts.Defer(func() { _ = delve.Close() })
 	type object = map[string]any

@@ -100,6 +100,15 @@ func ProcessesIn(dir string) (pids []int) {
 	return pids
 }
 
+// Kill ends these processes, if they are still there.
+func Kill(pids ...int) {
+	for _, pid := range pids {
+		if p, err := os.FindProcess(pid); err == nil {
+			_ = p.Kill()
+		}
+	}
+}
+
 // CyclePattern matches the JSON line that ends a cycle.
 const CyclePattern = `^\{"type":"cycle".*\n`
 
@@ -123,7 +132,11 @@ var processCommands = map[string]func(ts *testscript.TestScript, neg bool, args 
 		p, err := Start(cmd, terminal)
 		ts.Check(err)
 		ts.Value(processesKey{}).(map[string]*Process)[name] = p
-		ts.Defer(func() { _ = cmd.Process.Kill() })
+		ts.Defer(func() {
+			_ = cmd.Process.Kill()
+			// A killed engine leaves its provider behind.
+			Kill(ProcessesIn(filepath.Join(cmd.Dir, "testenv"))...)
+		})
 	},
 	// await REGEXP waits for output. All that is unread up to there becomes stdout.
 	"await": withProcess(func(ts *testscript.TestScript, p *Process, args []string) {

@@ -281,11 +281,7 @@ func (w *walk) stop(signal os.Signal) {
 	}
 	w.check(e2e.Until(func() bool {
 		left = e2e.ProcessesIn(w.dir)
-		for _, pid := range left {
-			if p, err := os.FindProcess(pid); err == nil {
-				_ = p.Kill()
-			}
-		}
+		e2e.Kill(left...)
 		return len(left) == 0
 	}))
 }
