@@ -17,11 +17,13 @@ import (
 	"github.com/tfdev/tfdev/internal/tfconf"
 )
 
+// silence matches the words for a provider that has gone. Older engines take no handshake at all for an empty one.
+var silence = regexp.MustCompile(`Plugin did not respond|Failed to read any lines from plugin's stdout|Unrecognized remote plugin message: This usually means`)
+
 // aftermath reports whether a diagnostic says only that a provider is gone.
 func aftermath(d engine.Diagnostic) bool {
-	return d.Summary == "Plugin did not respond" || d.Summary == "Request cancelled" || d.Summary == "Plugin error" && strings.Contains(d.Detail, "Unavailable") ||
-		strings.Contains(unwrapped(d.Summary+" "+d.Detail), "Failed to read any lines from plugin's stdout") ||
-		strings.Contains(unwrapped(d.Summary+" "+d.Detail), "Plugin did not respond") || strings.Contains(d.Summary, "execution halted")
+	return d.Summary == "Request cancelled" || d.Summary == "Plugin error" && strings.Contains(d.Detail, "Unavailable") ||
+		strings.Contains(d.Summary, "execution halted") || silence.MatchString(unwrapped(d.Summary+" "+d.Detail))
 }
 
 var (

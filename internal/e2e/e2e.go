@@ -22,6 +22,8 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/mod/semver"
+
 	"github.com/tfdev/tfdev/internal/private"
 )
 
@@ -176,14 +178,25 @@ func Run(t *testing.T, opts Options) {
 	}
 }
 
-// has answers a story's condition, which names one of the engine's commands, as in [query].
-func has(engine, command string) (bool, error) {
-	if command != "query" {
-		return false, fmt.Errorf("unknown condition %q", command)
+// since gives the version from which each engine has a feature.
+var since = map[string]map[string]string{
+	"query":     {"terraform": "v1.14"},
+	"functions": {"terraform": "v1.8", "tofu": "v1.8"},
+}
+
+// has answers a story's condition, which names a feature of the engine, as in [query].
+func has(engine, feature string) (bool, error) {
+	if since[feature] == nil {
+		return false, fmt.Errorf("unknown condition %q", feature)
 	}
-	cmd := exec.Command(engine, command, "-help")
+	cmd := exec.Command(engine, "version")
 	cmd.Env = []string{"CHECKPOINT_DISABLE=1"}
-	return cmd.Run() == nil, nil
+	out, err := cmd.Output()
+	if err != nil {
+		return false, err
+	}
+	first := since[feature][engine]
+	return first != "" && semver.Compare(strings.Fields(string(out))[1], first) >= 0, nil
 }
 
 type testKey struct{}
