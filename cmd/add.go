@@ -46,7 +46,11 @@ TYPE is string, bool, int, number, or list, set or map of one, such as list(int)
 		},
 		RunE: a.run(func(_ context.Context, args []string) error {
 			opts.Kind, opts.Name = scaffold.Kind(args[0]), args[1]
-			return a.edit(edited{DryRun: dryRun, What: "add " + args[0] + " " + args[1]}, func(root string) (*scaffold.Plan, error) {
+			p, err := a.project()
+			if err != nil {
+				return err
+			}
+			return a.edit(p.Root, edited{DryRun: dryRun, What: "add " + args[0] + " " + args[1]}, func(root string) (*scaffold.Plan, error) {
 				return scaffold.Add(root, opts)
 			})
 		}),

@@ -15,12 +15,8 @@ func dryRunFlag(command *cobra.Command, dryRun *bool) {
 }
 
 // edit plans a change to the provider's source, and applies it or shows it.
-func (a *app) edit(result edited, makePlan func(root string) (*scaffold.Plan, error)) error {
-	p, err := a.project()
-	if err != nil {
-		return err
-	}
-	plan, err := makePlan(p.Root)
+func (a *app) edit(root string, result edited, makePlan func(root string) (*scaffold.Plan, error)) error {
+	plan, err := makePlan(root)
 	if err != nil {
 		return err
 	}
@@ -29,13 +25,9 @@ func (a *app) edit(result edited, makePlan func(root string) (*scaffold.Plan, er
 	} else if err := plan.Apply(); err != nil {
 		return err
 	}
-	result.Dir, result.Files, result.verbose = p.Root, plan.Paths(), a.verbose
+	result.Dir, result.Files, result.verbose = root, plan.Paths(), a.verbose
 	a.ui.Report(result)
-	a.remarks(p.Root, plan)
-	real, _ := filepath.EvalSymlinks(p.Workspace)
-	if rel, _ := filepath.Rel(p.Root, real); real != "" && !filepath.IsLocal(rel) && a.command.Parent().Name() == "rename" {
-		a.ui.Report(&report.Problem{Warning: true, What: "the workspace " + real + " is outside the provider's folder, and was not changed", Fix: "Change the names there before the next cycle."})
-	}
+	a.remarks(root, plan)
 	return nil
 }
 

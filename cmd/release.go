@@ -26,12 +26,12 @@ The key is GPG_PRIVATE_KEY with PASSPHRASE, and the token GITHUB_TOKEN. A second
   tfdev release --workflow                          then push a tag`,
 		Args: cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
-			if workflow {
-				return a.edit(edited{What: "the release workflow", DryRun: opts.DryRun}, scaffold.ReleaseWorkflow)
-			}
 			p, err := a.project()
 			if err != nil {
 				return err
+			}
+			if workflow {
+				return a.edit(p.Root, edited{What: "the release workflow", DryRun: opts.DryRun}, scaffold.ReleaseWorkflow)
 			}
 			opts.Prebuilt, opts.NotesFile = project.Abs(a.dir, opts.Prebuilt), project.Abs(a.dir, opts.NotesFile)
 			return release.Run(ctx, p, opts, a.ui)

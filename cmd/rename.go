@@ -3,9 +3,11 @@ package cmd
 import (
 	"context"
 	"errors"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/scaffold"
 )
 
@@ -19,7 +21,7 @@ func newRenameCmd(a *app) *cobra.Command {
   tfdev rename provider my-cloud`,
 		Args: cobra.ExactArgs(1),
 		RunE: a.run(func(ctx context.Context, args []string) error {
-			return a.edit(edited{DryRun: dryRun, What: "rename the provider to " + args[0]}, func(root string) (*scaffold.Plan, error) {
+			return a.rename(edited{DryRun: dryRun, What: "rename the provider to " + args[0]}, func(root string) (*scaffold.Plan, error) {
 				return scaffold.RenameProvider(ctx, root, args[0])
 			})
 		}),
@@ -31,7 +33,7 @@ func newRenameCmd(a *app) *cobra.Command {
 		Example: "  tfdev rename resource example server",
 		Args:    cobra.ExactArgs(2),
 		RunE: a.run(func(ctx context.Context, args []string) error {
-			return a.edit(edited{DryRun: dryRun, What: "rename " + args[0] + " to " + args[1]}, func(root string) (*scaffold.Plan, error) {
+			return a.rename(edited{DryRun: dryRun, What: "rename " + args[0] + " to " + args[1]}, func(root string) (*scaffold.Plan, error) {
 				return scaffold.RenameResource(ctx, root, args[0], args[1])
 			})
 		}),
@@ -50,4 +52,20 @@ func newRenameCmd(a *app) *cobra.Command {
 	}
 	command.AddCommand(provider, resource)
 	return command
+}
+
+// rename is edit, with a warning for a workspace that it cannot reach.
+func (a *app) rename(result edited, makePlan func(root string) (*scaffold.Plan, error)) error {
+	p, err := a.project()
+	if err != nil {
+		return err
+	}
+	if err := a.edit(p.Root, result, makePlan); err != nil {
+		return err
+	}
+	real, _ := filepath.EvalSymlinks(p.Workspace)
+	if rel, _ := filepath.Rel(p.Root, real); real != "" && !filepath.IsLocal(rel) {
+		a.ui.Report(&report.Problem{Warning: true, What: "the workspace " + real + " is outside the provider's folder, and was not changed", Fix: "Change the names there before the next cycle."})
+	}
+	return nil
 }

@@ -65,7 +65,7 @@ func (k *checker) apply(ctx context.Context) error {
 func blamed(problems report.Problems) (addresses []string) {
 	for _, p := range problems {
 		for _, address := range p.Objects {
-			if a := tfconf.ParseAddress(address); !p.Warning && len(a) >= 2 && (len(a) == 2 || a[len(a)-3].Name != "data") {
+			if a := tfconf.ParseAddress(address); !p.Warning && len(a) >= 2 && !a.IsData() {
 				addresses = append(addresses, address)
 			}
 		}

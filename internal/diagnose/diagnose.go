@@ -72,7 +72,7 @@ func (s Scene) owns(address string) bool {
 }
 
 func (s Scene) code(address string) locate.Code {
-	if a := tfconf.ParseAddress(address); len(a) > 2 && a[len(a)-3].Name == "data" {
+	if a := tfconf.ParseAddress(address); a.IsData() {
 		return locate.DataSource(s.Project.Root, a.Type())
 	}
 	return locate.Resource(s.Project.Root, typeOf(address))

@@ -93,6 +93,7 @@ func holdsSecret(value cty.Value, secrets []string) bool {
 // providerArguments sorts the provider block's arguments. Nested blocks count as unknown.
 func providerArguments(w *workspace.Workspace, config *tfconf.Config) (plain, secret map[string]cty.Value, unknown []string) {
 	plain, secret = map[string]cty.Value{}, map[string]cty.Value{}
+	secrets := w.Secrets(config)
 	required, _ := config.Requirement(w.Project.Addresses())
 	for _, block := range config.ProviderBlocks(required.Name) {
 		attributes, _ := block.Body.JustAttributes()
@@ -100,7 +101,7 @@ func providerArguments(w *workspace.Workspace, config *tfconf.Config) (plain, se
 			switch value, known := config.Evaluate(attributes[name].Expr); {
 			case !known:
 				unknown = append(unknown, name)
-			case holdsSecret(value, w.Secrets(config)):
+			case holdsSecret(value, secrets):
 				secret[name] = value
 			case !value.IsNull():
 				plain[name] = value

@@ -95,6 +95,9 @@ func (a Address) Type() string {
 	return a[len(a)-2].Name
 }
 
+// IsData reports whether a is a data source's.
+func (a Address) IsData() bool { return len(a) > 2 && a[len(a)-3].Name == "data" }
+
 // Covers reports whether b is a, or lies within it.
 func (a Address) Covers(b Address) bool {
 	return len(a) > 0 && len(a) <= len(b) && slices.EqualFunc(a, b[:len(a)], func(x, y Step) bool {

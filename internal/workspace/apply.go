@@ -138,16 +138,13 @@ func (s *Session) Saved(op engine.Op) engine.Op {
 
 // spare fails if a plan would destroy or replace a kept object.
 func spare(kept []report.Kept, planned []engine.Change) error {
-	why := keptSet(kept)
+	why := protectedIn(planned, kept)
 	problem := &report.Problem{
 		What: "the plan would destroy or replace a protected object, so it was not applied",
 		Fix:  "Put its block back as it was, or let go of the object without destroying it: tfdev tf state rm ADDRESS\nTo destroy it after all: tfdev tf apply",
 	}
 	for _, change := range planned {
 		address := cmp.Or(change.Previous.Address, change.Resource.Address)
-		if change.Importing != nil {
-			why[address] = "being imported"
-		}
 		if why[address] != "" && (change.Action == report.Delete || change.Action == report.Replace) {
 			problem.Objects = append(problem.Objects, report.Kept{Address: address, Why: why[address]}.String())
 			if change.Reason == "tainted" {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
@@ -138,6 +139,17 @@ func keptSet(kept []report.Kept) map[string]string {
 		set[k.Address] = k.Why
 	}
 	return set
+}
+
+// protectedIn is keptSet with the objects that a plan imports, which no state holds yet.
+func protectedIn(planned []engine.Change, kept []report.Kept) map[string]string {
+	why := keptSet(kept)
+	for _, change := range planned {
+		if change.Importing != nil {
+			why[change.Resource.Address] = "being imported"
+		}
+	}
+	return why
 }
 
 // targets names the doomed objects for -target, a whole resource at a time

@@ -42,12 +42,7 @@ func (s *Session) planTrial(ctx context.Context, b build.Build, op engine.Op, ke
 	if s.Trial == nil || plan.Err != nil {
 		return plan, nil
 	}
-	why := keptSet(kept)
-	for _, change := range plan.Planned {
-		if change.Importing != nil {
-			why[change.Resource.Address] = "being imported"
-		}
-	}
+	why := protectedIn(plan.Planned, kept)
 	touched := func() []string {
 		addresses := engine.Addresses(plan.Planned, report.Update, report.Replace, report.Delete)
 		return slices.DeleteFunc(addresses, func(address string) bool { return why[address] == "" })
