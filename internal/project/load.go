@@ -18,6 +18,13 @@ import (
 // FileName is the optional settings file.
 const FileName = "tfdev.yaml"
 
+// fileNames are the names that a settings file may have, in any folder.
+var fileNames = []string{FileName, "tfdev.yml"}
+
+// IsSettingsFile reports whether a file of this name is read as settings.
+// Letter case does not count, as it does not on macOS and Windows.
+func IsSettingsFile(name string) bool { return slices.Contains(fileNames, strings.ToLower(name)) }
+
 const maxFileSize = 1 << 20
 
 // LoadSettings reads the settings that hold in dir, for a command that needs no provider.
@@ -28,7 +35,7 @@ func LoadSettings(dir string, flags *pflag.FlagSet) (Settings, error) {
 // settingsFiles lists each tfdev.yaml from the top of dir's repository down to dir.
 func settingsFiles(dir string) (files []string) {
 	for at := range upward(dir) {
-		for _, name := range []string{FileName, "tfdev.yml"} {
+		for _, name := range fileNames {
 			if path := filepath.Join(at, name); exists(path) {
 				files = append(files, path)
 			}
