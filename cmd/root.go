@@ -124,6 +124,6 @@ func Execute(ctx context.Context, version string, args []string) int {
 // withoutInterrupt returns an error's problems, less the one that only repeats the user's Ctrl+C.
 func withoutInterrupt(ctx context.Context, err error) report.Problems {
 	return slices.DeleteFunc(report.ProblemsOf(err), func(p *report.Problem) bool {
-		return ctx.Err() != nil && p.What == context.Canceled.Error()
+		return ctx.Err() != nil && p.Kind == report.Interrupted
 	})
 }

@@ -112,7 +112,7 @@ func (k *checker) lost(o *tfstate.Object, change *tfjson.Change) []difference {
 var (
 	notImplemented = regexp.MustCompile(`Import Not Implemented|doesn't support import`)
 	// Whatever the id, these are the provider's fault.
-	importBug = regexp.MustCompile(`panicked|exited without answering|Value Conversion Error|Missing Resource (Identity|Import State)|Provider (produced|returned)`)
+	importBug = regexp.MustCompile(`Value Conversion Error|Missing Resource (Identity|Import State)|Provider (produced|returned)`)
 )
 
 func (k *checker) importAgain(ctx context.Context) error {
@@ -138,7 +138,7 @@ func (k *checker) importAgain(ctx context.Context) error {
 				k.skip(o.Address, Import, "it depends on "+cause.Objects[0]+", whose plan fails")
 			case notImplemented.MatchString(text):
 				k.skip(o.Address, Import, "import is not implemented")
-			case importBug.MatchString(text) || k.tuning(o.Address).ImportID != "" || k.importedBy[o.Address].argument == "identity":
+			case cause.Kind == report.ProviderCrashed || importBug.MatchString(text) || k.tuning(o.Address).ImportID != "" || k.importedBy[o.Address].argument == "identity":
 				k.failWith(o.Address, Import, locate.ImportState, "the import fails", cause, "It must set all that Read needs to find the object.")
 			case turn == len(ways[o.Address])-1:
 				k.skip(o.Address, Import, "its import id is unknown: the plain id gives \""+cause.What+"\"; set import_id under check.resources")

@@ -55,7 +55,7 @@ func (s Scene) death(o *engine.Outcome, diagnostics []engine.Diagnostic) *report
 		return nil
 	}
 	return &report.Problem{
-		What: "the provider exited without answering", Objects: objects, Place: locate.Printing(s.Project.Root, lines[len(lines)-1]),
+		Kind: report.ProviderCrashed, What: "the provider exited without answering", Objects: objects, Place: locate.Printing(s.Project.Root, lines[len(lines)-1]),
 		Detail: "Its last words:\n" + strings.Join(lines[max(0, len(lines)-5):], "\n"),
 		Fix:    "log.Fatal and os.Exit end the provider, and the engine hears nothing. Return a diagnostic instead.",
 	}
@@ -123,7 +123,7 @@ var (
 )
 
 func (s Scene) panicked(stack, objects []string) *report.Problem {
-	problem, files := &report.Problem{}, map[string]bool{}
+	problem, files := &report.Problem{Kind: report.ProviderCrashed}, map[string]bool{}
 	var during, culprit string
 	var callers []string
 	for _, f := range frames(stack) {

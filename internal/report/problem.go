@@ -1,6 +1,7 @@
 package report
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -20,7 +21,19 @@ type Problem struct {
 	Place
 	// Usage makes the exit code 2.
 	Usage bool `json:"-"`
+	Kind  Kind `json:"-"`
 }
+
+// A Kind lets code recognise a problem without reading its words. Most problems have none.
+type Kind int
+
+// The kinds.
+const (
+	// Interrupted says only that the work was cancelled.
+	Interrupted Kind = iota + 1
+	// ProviderCrashed is a provider that panicked, or exited without answering.
+	ProviderCrashed
+)
 
 // A Draft is a problem that has been noted, and may still be added to. Unlike a Problem, it is no error to check.
 type Draft Problem
@@ -91,6 +104,13 @@ func ProblemsOf(err error) Problems {
 		return many
 	case errors.As(err, &one):
 		return Problems{one}
+	case onlyCancelled(err):
+		return Problems{{What: err.Error(), Kind: Interrupted}}
 	}
 	return Problems{{What: err.Error()}}
+}
+
+// onlyCancelled reports whether err is a cancellation with nothing added. A wrapper may say what was left undone.
+func onlyCancelled(err error) bool {
+	return errors.Is(err, context.Canceled) && err.Error() == context.Canceled.Error()
 }
