@@ -18,7 +18,7 @@ func (c *Cycle) Prepare(ctx context.Context) (_ *workspace.Session, b build.Buil
 	for _, step := range []func() error{
 		func() (err error) { b, err = c.Build(ctx); return err },
 		func() error { _, err := c.Install(b); return err },
-		r.session.Scene().Addresses().Err,
+		r.session.Explainer().Addresses().Err,
 		func() error {
 			if !r.mayDestroy(ctx) {
 				return &report.Problem{What: "the objects of the last cycle must be destroyed first", Fix: "Answer yes, or use another workspace."}

@@ -84,7 +84,7 @@ func (r *run) steps(ctx context.Context) error {
 	if err := r.phase(report.Install, func() error { _, err := r.Install(b); return err }); err != nil {
 		return err
 	}
-	if err := r.phase(report.Inspect, r.session.Scene().Addresses().Err); err != nil {
+	if err := r.phase(report.Inspect, r.session.Explainer().Addresses().Err); err != nil {
 		return err
 	}
 	if !reset {
@@ -132,7 +132,7 @@ func (r *run) buildAndReset(ctx context.Context) (b build.Build, reset bool, err
 	)
 	compiled := func() {
 		early.Go(func() {
-			if reset = r.settle(ctx) == nil && r.session.Scene().Addresses() == nil && r.fresh(ctx); reset {
+			if reset = r.settle(ctx) == nil && r.session.Explainer().Addresses() == nil && r.fresh(ctx); reset {
 				resetErr = r.reset(ctx, func() (build.Build, error) { <-linked; return b, err })
 			}
 		})

@@ -94,5 +94,5 @@ func inspect(ctx context.Context, c *cycle.Cycle) error {
 			Fix:    "Debug in a workspace with one provider block.",
 		})
 	}
-	return errors.Join(session.Scene().Addresses().Err(), session.Close())
+	return errors.Join(session.Explainer().Addresses().Err(), session.Close())
 }

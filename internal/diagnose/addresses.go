@@ -9,7 +9,7 @@ import (
 )
 
 // Addresses finds the modules that mean this provider but name another, before init goes looking for that one.
-func (s Scene) Addresses() (problems report.Problems) {
+func (s Explainer) Addresses() (problems report.Problems) {
 	ours := s.Project.Addresses()
 	requirements := s.Config.Requirements()
 	used := slices.IndexFunc(requirements, func(r tfconf.Requirement) bool { return slices.Contains(ours, r.Address) })

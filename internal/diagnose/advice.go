@@ -23,7 +23,7 @@ var advice = []struct{ phrase, fix string }{
 	{"Error acquiring the state lock", "An engine is running in this workspace outside tfdev. Let it finish, then try again."},
 }
 
-func (Scene) advise(p *report.Problem, _ *engine.Outcome) bool {
+func (Explainer) advise(p *report.Problem, _ *engine.Outcome) bool {
 	for _, known := range advice {
 		if strings.Contains(unwrapped(p.What+" "+p.Detail), known.phrase) {
 			p.Fix = known.fix

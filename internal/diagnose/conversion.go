@@ -24,7 +24,7 @@ var (
 )
 
 // conversion names the field and the attribute behind a "Value Conversion Error".
-func (s Scene) conversion(p *report.Problem, _ *engine.Outcome) bool {
+func (s Explainer) conversion(p *report.Problem, _ *engine.Outcome) bool {
 	if p.What != "Value Conversion Error" {
 		return false
 	}

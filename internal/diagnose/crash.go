@@ -32,7 +32,7 @@ var (
 )
 
 // death explains a provider that panicked or exited. It returns nil if this one is not known to have.
-func (s Scene) death(o *engine.Outcome, diagnostics []engine.Diagnostic) *report.Problem {
+func (s Explainer) death(o *engine.Outcome, diagnostics []engine.Diagnostic) *report.Problem {
 	var lines []string
 	for _, line := range o.Log {
 		lines = append(lines, line.Text)
@@ -104,7 +104,7 @@ func frames(stack []string) (all []frame) {
 }
 
 // own returns the path of a frame's file if the author can edit it. Under -trimpath, the path starts with the module's.
-func (s Scene) own(f frame) (string, bool) {
+func (s Explainer) own(f frame) (string, bool) {
 	path := filepath.FromSlash(f.File)
 	if rest, trimmed := strings.CutPrefix(f.File, s.Project.Module+"/"); trimmed {
 		path = filepath.Join(s.Project.Root, rest)
@@ -122,7 +122,7 @@ var (
 	}
 )
 
-func (s Scene) panicked(stack, objects []string) *report.Problem {
+func (s Explainer) panicked(stack, objects []string) *report.Problem {
 	problem, files := &report.Problem{Kind: report.ProviderCrashed}, map[string]bool{}
 	var during, culprit string
 	var callers []string

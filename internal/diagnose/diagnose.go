@@ -21,8 +21,8 @@ import (
 	"github.com/tfdev/tfdev/internal/tfconf"
 )
 
-// A Scene is where a command ran. Config is nil outside a workspace.
-type Scene struct {
+// An Explainer explains the commands run for one provider. Config is nil outside a workspace.
+type Explainer struct {
 	Project *project.Project
 	Config  *tfconf.Config
 }
@@ -34,7 +34,7 @@ var ownDoing = regexp.MustCompile(`^(Provider development overrides|Deprecated f
 var addressInText = regexp.MustCompile(`(?:for|to) ((?:module\.[\w-]+(?:\[[^\]]*\])?\.)*[\w-]+_[\w-]+\.[\w-]+(?:\[[^\]]*\])?)`)
 
 // Explain returns the errors and warnings of a command. If it failed, at least one is an error.
-func (s Scene) Explain(o *engine.Outcome) (problems report.Problems) {
+func (s Explainer) Explain(o *engine.Outcome) (problems report.Problems) {
 	diagnostics := o.Diagnostics
 	if o.Err != nil && len(diagnostics) == 0 {
 		diagnostics = parseText(o.Stderr)
@@ -62,16 +62,16 @@ func (s Scene) Explain(o *engine.Outcome) (problems report.Problems) {
 }
 
 // names reports whether the engine's words name this provider.
-func (s Scene) names(text string) bool {
+func (s Explainer) names(text string) bool {
 	return slices.ContainsFunc(s.Project.Addresses(), func(a tfaddr.Provider) bool { return strings.Contains(text, a.String()) })
 }
 
 // owns reports whether an object is this provider's. Its type need not start with the provider's name.
-func (s Scene) owns(address string) bool {
+func (s Explainer) owns(address string) bool {
 	return strings.HasPrefix(typeOf(address), s.Project.Name+"_") || s.code(address).Place(locate.Read).File != ""
 }
 
-func (s Scene) code(address string) locate.Code {
+func (s Explainer) code(address string) locate.Code {
 	if a := tfconf.ParseAddress(address); a.IsData() {
 		return locate.DataSource(s.Project.Root, a.Type())
 	}
@@ -79,14 +79,14 @@ func (s Scene) code(address string) locate.Code {
 }
 
 // Error explains an error if it is an engine's failure, and returns any other as it is.
-func (s Scene) Error(err error) error {
+func (s Explainer) Error(err error) error {
 	if failure, ok := errors.AsType[*engine.Failure](err); ok {
 		return s.Explain(failure.Outcome)
 	}
 	return err
 }
 
-func (s Scene) problem(d engine.Diagnostic, o *engine.Outcome) *report.Problem {
+func (s Explainer) problem(d engine.Diagnostic, o *engine.Outcome) *report.Problem {
 	// OpenTofu puts some whole errors in the summary.
 	summary, more, _ := strings.Cut(d.Summary, "\n")
 	problem := &report.Problem{Warning: d.Severity == tfjson.DiagnosticSeverityWarning, What: summary, Detail: strings.TrimSpace(more + "\n" + d.Detail)}

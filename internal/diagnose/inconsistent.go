@@ -40,7 +40,7 @@ func writer(o *engine.Outcome, address string) locate.Method {
 }
 
 // inconsistent explains a Create or an Update whose result is not what the plan promised.
-func (s Scene) inconsistent(p *report.Problem, o *engine.Outcome) bool {
+func (s Explainer) inconsistent(p *report.Problem, o *engine.Outcome) bool {
 	var address, what string
 	if match := stillUnknown.FindStringSubmatch(p.Detail); match != nil && len(p.Objects) > 0 {
 		address = p.Objects[0]

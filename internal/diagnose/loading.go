@@ -14,7 +14,7 @@ import (
 var strayOutput = regexp.MustCompile(`Unrecognized remote plugin message: (.*?) ?This usually means`)
 
 // handshake explains output that came before the line that the engine waits for.
-func (s Scene) handshake(p *report.Problem, _ *engine.Outcome) bool {
+func (s Explainer) handshake(p *report.Problem, _ *engine.Outcome) bool {
 	text := unwrapped(p.What + " " + p.Detail)
 	stray := group(strayOutput, text)
 	if stray == "" || strings.HasPrefix(stray, "Failed to read any lines") || !s.names(text) {
@@ -31,7 +31,7 @@ var (
 )
 
 // muxed explains two halves of a provider whose own schemas differ.
-func (s Scene) muxed(p *report.Problem, _ *engine.Outcome) bool {
+func (s Explainer) muxed(p *report.Problem, _ *engine.Outcome) bool {
 	if !strings.Contains(unwrapped(p.What+" "+p.Detail), "differing provider schema implementations") {
 		return false
 	}

@@ -107,7 +107,7 @@ func (e *exam) workspace(c *cycle.Cycle) {
 		return
 	}
 	config, err := w.Read()
-	if e.failed("workspace", err) || e.failed("workspace", diagnose.Scene{Project: p, Config: config}.Addresses().Err()) {
+	if e.failed("workspace", err) || e.failed("workspace", diagnose.Explainer{Project: p, Config: config}.Addresses().Err()) {
 		return
 	}
 	var used []string
@@ -142,7 +142,7 @@ func (e *exam) build(ctx context.Context, c *cycle.Cycle) {
 	}
 	e.note("build", Pass, "it starts, and serves a schema with %s and %s", report.Count(len(s.ResourceSchemas), "resource"), report.Count(len(s.DataSourceSchemas), "data source"))
 	if _, err := schema.Load(ctx, w.Engine, p.Name, b.Path, w.Env.Bare(), e.r); err != nil {
-		problems := report.ProblemsOf(diagnose.Scene{Project: p}.Error(err))
+		problems := report.ProblemsOf(diagnose.Explainer{Project: p}.Error(err))
 		problems[0].What = "it loads only with your environment variables; without them, " + problems[0].What
 		e.failed("build", problems)
 	}

@@ -179,7 +179,7 @@ func (j *Job) rehearse(ctx context.Context, files map[string][]byte, run func(*e
 
 // explain words an outcome with no places, as its files are about to go.
 func (j *Job) explain(o *engine.Outcome) report.Problems {
-	return slices.DeleteFunc(diagnose.Scene{Project: j.session.Project}.Explain(o), func(p *report.Problem) bool { return p.Warning })
+	return slices.DeleteFunc(diagnose.Explainer{Project: j.session.Project}.Explain(o), func(p *report.Problem) bool { return p.Warning })
 }
 
 // drop gives up on one object.

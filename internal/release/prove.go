@@ -55,7 +55,7 @@ func (j *job) prove(ctx context.Context) error {
 		s, err = schema.Read(ctx, runner, address)
 	}
 	if err != nil {
-		return errors.Join(&report.Problem{What: "the release does not install and load, so nothing was published", Fix: "`tfdev doctor` checks that the provider starts; users run it without your variables."}, diagnose.Scene{Project: j.project}.Error(err))
+		return errors.Join(&report.Problem{What: "the release does not install and load, so nothing was published", Fix: "`tfdev doctor` checks that the provider starts; users run it without your variables."}, diagnose.Explainer{Project: j.project}.Error(err))
 	}
 	j.done(Prove, "%s installed it with the signature checked, and loaded %s and %s", j.engine, report.Count(len(s.ResourceSchemas), "resource"), report.Count(len(s.DataSourceSchemas), "data source"))
 	return nil

@@ -139,7 +139,7 @@ func (j *job) compare(ctx context.Context) error {
 func (j *job) breakingChanges(ctx context.Context) (schema.Differences, error) {
 	now, err := schema.Load(ctx, j.engine, j.Name, j.binary(j.engine.Platform), providerEnv(), j.r)
 	if err != nil {
-		return nil, diagnose.Scene{Project: j.project}.Error(err)
+		return nil, diagnose.Explainer{Project: j.project}.Error(err)
 	}
 	static := *j.project
 	f := j.recipe.flavour(j.engine.Platform)

@@ -41,7 +41,7 @@ func (s *Session) Init(ctx context.Context) (ran bool, err error) {
 	return true, s.install(func() error {
 		outcome := s.runner.Init(ctx)
 		if outcome.Err != nil {
-			return s.Scene().Explain(outcome)
+			return s.Explainer().Explain(outcome)
 		}
 		return nil
 	})

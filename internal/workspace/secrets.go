@@ -16,7 +16,7 @@ import (
 // Schema returns b's schema, which takes one engine command per build.
 func (w *Workspace) Schema(ctx context.Context, b build.Build) (*schema.Schema, error) {
 	if err := w.loadSchema(ctx, b); err != nil {
-		return nil, diagnose.Scene{Project: w.Project}.Error(err)
+		return nil, diagnose.Explainer{Project: w.Project}.Error(err)
 	}
 	return w.schema, nil
 }
@@ -80,7 +80,7 @@ func (s *Session) hideSecrets() {
 
 // Explain returns the errors and warnings of a command that ran b, having first learned what in them is secret.
 func (s *Session) Explain(ctx context.Context, b build.Build, outcome *engine.Outcome) report.Problems {
-	problems := s.Scene().Explain(outcome)
+	problems := s.Explainer().Explain(outcome)
 	if len(problems) > 0 {
 		s.learnSecrets(ctx, b)
 	}

@@ -214,8 +214,8 @@ func (s *Session) Scratch(name ...string) string {
 	return filepath.Join(append([]string{s.Files.Dir, private.Name, "run"}, name...)...)
 }
 
-// Scene explains the outcomes of commands run in this workspace.
-func (s *Session) Scene() diagnose.Scene { return diagnose.Scene{Project: s.Project, Config: s.Config} }
+// Explainer explains the outcomes of commands run in this workspace.
+func (s *Session) Explainer() diagnose.Explainer { return diagnose.Explainer{Project: s.Project, Config: s.Config} }
 
 // addresses lists the addresses that mean this provider, or did when the state was written.
 func (s *Session) addresses() []tfaddr.Provider {
