@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"github.com/tfdev/tfdev/internal/project"
 )
 
 // A renamer holds every old name with its new one. [RenameProvider] and
@@ -105,7 +107,7 @@ func (r *renamer) otherEdits(f *file) edits {
 		found = r.jsonEdits(f)
 	case strings.Contains(name, ".md") || strings.HasSuffix(name, ".markdown"):
 		found = r.markdownEdits(f.text)
-	case f.path == "tfdev.yaml":
+	case project.IsSettingsFile(name):
 		found = r.settingsEdits(f.text)
 	default:
 		found = r.textEdits(f.text)

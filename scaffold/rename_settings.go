@@ -7,7 +7,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// settingsEdits edits tfdev.yaml. It leaves protect alone: those addresses are
+// settingsEdits edits a settings file. It leaves protect alone: those addresses are
 // the state's, and renaming them would let the next cycle destroy the objects.
 func (r *renamer) settingsEdits(text string) edits {
 	var doc yaml.Node

@@ -258,3 +258,20 @@ func TestRenameLeavesWhatOnlyLooksLikeTheProviders(t *testing.T) {
 	after.want(t, "compose.yaml", compose)
 	after.want(t, "docs/guides/links.md", fmt.Sprintf(links, "post"))
 }
+
+func TestRenameLeavesProtectInEverySettingsFile(t *testing.T) {
+	const settings = "name: %s\nprotect:\n  - blog_example\ncheck:\n  resources:\n    - match: %s\n"
+	for _, path := range []string{"tfdev.yaml", "tfdev.yml", "testenv/tfdev.yaml", "scenarios/one/TFDEV.yml"} {
+		t.Run(path, func(t *testing.T) {
+			root := newProvider(t, NewOptions{Name: "blog"})
+			files{path: fmt.Sprintf(settings, "blog", "blog_example")}.write(t, root)
+
+			applier(t)(RenameProvider(t.Context(), root, "shop"))
+			readFiles(t, root).want(t, path, fmt.Sprintf(settings, "shop", "shop_example"))
+
+			applier(t)(RenameProvider(t.Context(), root, "blog"))
+			applier(t)(RenameResource(t.Context(), root, "example", "pool"))
+			readFiles(t, root).want(t, path, fmt.Sprintf(settings, "blog", "blog_pool"))
+		})
+	}
+}
