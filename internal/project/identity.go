@@ -1,120 +1,183 @@
 package project
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-config-inspect/tfconfig"
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 	"golang.org/x/mod/module"
 
 	"github.com/tfdev/tfdev/internal/git"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/source"
 	"github.com/tfdev/tfdev/internal/tfconf"
 )
 
-// A clue is what one source says of the provider's identity. Any part may be empty.
-type clue struct{ host, namespace, name string }
-
-func clueOf(a tfaddr.Provider) clue {
-	if a.IsZero() || a.Hostname == LocalAddress("").Hostname {
-		return clue{name: a.Type}
-	}
-	return clue{a.Hostname.String(), a.Namespace, a.Type}
+// An Identity is what the commands that edit a provider need to know of it.
+type Identity struct {
+	// Name is the one that Load gives, or empty if nothing tells.
+	Name string
+	// Address is the address setting.
+	Address string
 }
 
-// identify takes the name from the first source that has one, and the
-// namespace from the first that gives one for that name.
+// Identify names the provider in the Go module at root, as Load would. It never fails, since a module can be edited
+// or copied with no main package, and with faulty settings. Load is what reports those.
+func Identify(root string) Identity {
+	root, _ = filepath.Abs(root)
+	settings, err := LoadSettings(root, nil)
+	if err != nil {
+		settings = Settings{}
+	}
+	goMod, _ := readModule(root)
+	p := &Project{Source: Source{Root: root, Module: goMod.path}, Settings: settings}
+	if programs := goMod.programs(settings); len(programs) > 0 {
+		p.Source = programs[0]
+	}
+	_ = p.identify() // It leaves the name empty.
+	return Identity{Name: p.Name, Address: settings.Address}
+}
+
+// A clue is what one place says of the provider's identity. Any part may be empty.
+type clue struct{ host, namespace, name string }
+
+// identify takes the name from the first clue that has one, and the namespace from the first that gives one for that
+// name. It runs on every save, so a clue is looked for only if those before it were not enough.
 func (p *Project) identify() error {
-	var set tfaddr.Provider
-	if p.Settings.Address != "" {
-		var err error
-		if set, err = parseAddress(p.Settings.Address); err != nil {
-			return &report.Problem{What: fmt.Sprintf("the address setting %q is not a provider address", p.Settings.Address), Detail: err.Error(), Fix: "Write it as NAMESPACE/NAME or HOST/NAMESPACE/NAME."}
-		}
+	addressSetting, err := p.Settings.address()
+	if err != nil {
+		return err
 	}
-	if p.Settings.Name != "" {
-		var err error
-		if p.Name, err = tfaddr.ParseProviderPart(strings.TrimSpace(p.Settings.Name)); err != nil {
-			return &report.Problem{What: fmt.Sprintf("the name setting %q is not a provider name", p.Settings.Name), Fix: "Use letters, digits and single dashes."}
-		}
+	p.Name, err = p.Settings.name()
+	if err != nil {
+		return err
 	}
-	for _, source := range []func() clue{
-		func() clue { return clueOf(set) },
-		func() clue { return clueOf(p.Served) },
-		func() clue { return repositoryClue(git.Repo(p.Root).Remote(context.Background())) },
+	for _, find := range []func() clue{
+		func() clue { return addressClue(addressSetting) },
+		func() clue { return addressClue(p.Served) },
+		p.remoteClue,
 		p.exampleClue,
 		p.typeNameClue,
 		p.moduleClue,
 	} {
-		c := source()
+		c := find()
 		name, err := tfaddr.ParseProviderPart(c.name)
 		if err != nil {
 			continue
 		}
 		p.Name = cmp.Or(p.Name, name)
-		if c.namespace != "" && (name == p.Name || !set.IsZero()) {
-			if p.Public, err = parseAddress(path.Join(c.host, c.namespace, name)); err == nil {
-				break
-			}
+
+		// The settings may give a name and an address that differ.
+		isAboutThisProvider := name == p.Name || !addressSetting.IsZero()
+		if c.namespace == "" || !isAboutThisProvider {
+			continue
+		}
+		if public, err := parseAddress(path.Join(c.host, c.namespace, name)); err == nil {
+			p.Public = public
+			break
 		}
 	}
 	if p.Name == "" {
-		return &report.Problem{What: "cannot tell the name of the provider in " + p.Root, Fix: "Set address: NAMESPACE/NAME (or just name: NAME) in " + FileName + "."}
+		return &report.Problem{
+			What: "cannot tell the name of the provider in " + p.Root,
+			Fix:  "Set address: NAMESPACE/NAME (or just name: NAME) in " + FileName + ".",
+		}
 	}
 	return nil
 }
 
-func parseAddress(text string) (tfaddr.Provider, error) {
-	address, err := tfaddr.ParseProviderSource(strings.TrimSpace(text))
-	if err == nil {
-		err = address.Validate()
+func (s Settings) address() (tfaddr.Provider, error) {
+	if s.Address == "" {
+		return tfaddr.Provider{}, nil
 	}
+	address, err := parseAddress(s.Address)
 	if err != nil {
-		return tfaddr.Provider{}, err
+		return tfaddr.Provider{}, &report.Problem{
+			What:   fmt.Sprintf("the address setting %q is not a provider address", s.Address),
+			Detail: err.Error(),
+			Fix:    "Write it as NAMESPACE/NAME or HOST/NAMESPACE/NAME.",
+		}
 	}
 	return address, nil
 }
 
-var repository = regexp.MustCompile(`(?i)(?:^|[.:]\w+(?:/.*)?[:/]([\w-]+)/|/)terraform-provider-([a-z0-9-]+)(?:\.git)?/?$`)
+func (s Settings) name() (string, error) {
+	if s.Name == "" {
+		return "", nil
+	}
+	name, err := tfaddr.ParseProviderPart(strings.TrimSpace(s.Name))
+	if err != nil {
+		return "", &report.Problem{
+			What: fmt.Sprintf("the name setting %q is not a provider name", s.Name),
+			Fix:  "Use letters, digits and single dashes.",
+		}
+	}
+	return name, nil
+}
 
-// repositoryClue reads a remote's URL or a module path.
-func repositoryClue(url string) clue {
-	match := repository.FindStringSubmatch(url)
-	if match == nil {
-		return clue{}
+func parseAddress(text string) (tfaddr.Provider, error) {
+	address, err := tfaddr.ParseProviderSource(strings.TrimSpace(text))
+	if err != nil {
+		return tfaddr.Provider{}, err
 	}
-	if filepath.IsAbs(url) || strings.HasPrefix(url, "file:") {
-		return clue{name: match[2]} // A folder's parent is no namespace.
+	return address, address.Validate()
+}
+
+func addressClue(a tfaddr.Provider) clue {
+	isPublic := !a.IsZero() && a.Hostname != LocalAddress("").Hostname
+	if !isPublic {
+		return clue{name: a.Type}
 	}
-	return clue{namespace: match[1], name: match[2]}
+	return clue{host: a.Hostname.String(), namespace: a.Namespace, name: a.Type}
+}
+
+func (p *Project) remoteClue() clue {
+	return repositoryClue(git.Repo(p.Root).Remote(context.Background()))
 }
 
 func (p *Project) moduleClue() clue {
-	prefix, _, _ := module.SplitPathVersion(p.Module)
-	return cmp.Or(repositoryClue(prefix), repositoryClue(path.Base(p.Main)), repositoryClue(filepath.Base(p.Root)))
+	unversioned, _, _ := module.SplitPathVersion(p.Module)
+	return cmp.Or(repositoryClue(unversioned), repositoryClue(path.Base(p.Main)), repositoryClue(filepath.Base(p.Root)))
+}
+
+// The groups are the owner, if a host comes before it, and the provider's name.
+var repositoryPattern = regexp.MustCompile(
+	`(?i)(?:^|[.:]\w+(?:/.*)?[:/]([\w-]+)/|/)terraform-provider-([a-z0-9-]+)(?:\.git)?/?$`,
+)
+
+// repositoryClue reads a remote's URL or a module path.
+func repositoryClue(url string) clue {
+	match := repositoryPattern.FindStringSubmatch(url)
+	if match == nil {
+		return clue{}
+	}
+	owner, name := match[1], match[2]
+	if filepath.IsAbs(url) || strings.HasPrefix(url, "file:") {
+		return clue{name: name} // A folder's parent is no namespace.
+	}
+	return clue{namespace: owner, name: name}
 }
 
 // exampleClue reads required_providers in the examples. They need other
 // providers too, so an entry counts only if something else points to it.
 func (p *Project) exampleClue() clue {
+	expectedName := cmp.Or(p.Name, p.moduleClue().name)
 	for _, dir := range p.Examples() {
-		example, _ := tfconfig.LoadModule(dir)
-		for _, required := range example.RequiredProviders {
-			address, err := parseAddress(required.Source)
-			if err != nil {
-				continue
-			}
-			alone := filepath.Base(dir) == "provider" && len(example.RequiredProviders) == 1
-			if known := cmp.Or(p.Name, p.moduleClue().name); address.Type == known || alone && p.Name == "" {
-				return clueOf(address)
+		example, _ := tfconf.Load(dir, tfconf.Options{}) // A fragment still says what it requires.
+		requirements := slices.DeleteFunc(slices.Clone(example.Requirements()), func(r tfconf.Requirement) bool {
+			return r.Module != example.Root()
+		})
+		// examples/provider is the one that the registry shows for the provider itself.
+		isTheOnlyCandidate := p.Name == "" && filepath.Base(dir) == "provider" && len(requirements) == 1
+		for _, required := range requirements {
+			if !required.Implied && (required.Address.Type == expectedName || isTheOnlyCandidate) {
+				return addressClue(required.Address)
 			}
 		}
 	}
@@ -122,9 +185,10 @@ func (p *Project) exampleClue() clue {
 }
 
 // Examples lists the folders under examples/ that hold configuration.
-func (p *Project) Examples() (dirs []string) {
+func (p *Project) Examples() []string {
+	var dirs []string
 	for _, name := range []string{"examples", "example"} {
-		for _, dir := range PackageDirs(filepath.Join(p.Root, name)) {
+		for _, dir := range source.Dirs(filepath.Join(p.Root, name)) {
 			if tfconf.HasFiles(dir) {
 				dirs = append(dirs, dir)
 			}
@@ -135,22 +199,7 @@ func (p *Project) Examples() (dirs []string) {
 
 func (p *Project) typeNameClue() clue {
 	if p.Name != "" {
-		return clue{}
+		return clue{} // It has no namespace to add, and is the slowest to find.
 	}
-	for _, dir := range PackageDirs(p.Root) {
-		files := GoFiles(dir)
-		for _, file := range files {
-			if src, _ := os.ReadFile(file); !bytes.Contains(src, []byte("provider.MetadataRe")) {
-				continue
-			}
-			var pkg goPackage
-			for _, sibling := range files {
-				pkg = append(pkg, parseGo(sibling))
-			}
-			if name := pkg.typeName(); name != "" {
-				return clue{name: name}
-			}
-		}
-	}
-	return clue{}
+	return clue{name: source.Open(p.Root).TypeName()}
 }
