@@ -10,7 +10,10 @@ import (
 func addEveryKind(t *testing.T, root string) {
 	t.Helper()
 	for _, opts := range []AddOptions{
-		{Resource, "server", strings.Fields("name:string:required size:int ratio:number on:bool tags:map ports:list(int) ip:string:computed key:string:sensitive")},
+		{Resource, "server", []string{
+			"name:string:required", "size:int", "ratio:number", "on:bool", "tags:map", "ports:list(int)",
+			"ip:string:computed", "key:string:sensitive",
+		}},
 		{Resource, "type", []string{"id:string:computed"}},
 		{DataSource, "server", []string{"name:string:computed", "tags:map:computed"}},
 		{DataSource, "zones", []string{"region:string:required", "names:set:computed"}},
@@ -42,16 +45,15 @@ func TestAddRegistersEveryKind(t *testing.T) {
 	root := newProvider(t, NewOptions{Name: "blog"})
 	addEveryKind(t, root)
 	got := readFiles(t, root)
-	got.want(t, "internal/provider/provider.go", "NewServerResource,\n", "NewZonesDataSource,\n", "NewSlugFunction,\n",
-		"NewTokenEphemeralResource,\n", "NewServerListResource,\n", "NewRebootAction,\n", "resp.ActionData = c\n")
-	got.want(t, "internal/provider/server_resource.go", "types.List    `tfsdk:\"ports\"`", `"ports": schema.ListAttribute{`, "Sensitive: ")
+	got.want(t, "internal/provider/provider.go",
+		"NewServerResource,\n", "NewZonesDataSource,\n", "NewSlugFunction,\n", "NewTokenEphemeralResource,\n",
+		"NewServerListResource,\n", "NewRebootAction,\n", "resp.ActionData = c\n")
+	got.want(t, "internal/provider/server_resource.go",
+		"types.List    `tfsdk:\"ports\"`", `"ports": schema.ListAttribute{`, "Sensitive: ")
 	got.want(t, "testenv/main.tf", `resource "blog_server" "first" {`)
+	got.want(t, "examples/resources/blog_type/resource.tf", `resource "blog_type" "example" {}`)
 	got.want(t, "examples/list-resources/blog_server/list-resource.tfquery.hcl", "provider = blog")
-	for path, content := range got {
-		if isGoSource(path) && formatGo(content) != content || isHCL(path) && (parseHCL(content) == nil || formatHCL(content) != content) {
-			t.Errorf("%s is not formatted:\n%s", path, content)
-		}
-	}
+	got.wantFormatted(t)
 }
 
 func TestAddElsewhereMarksTheAPICalls(t *testing.T) {
@@ -60,7 +62,9 @@ func TestAddElsewhereMarksTheAPICalls(t *testing.T) {
 	addEveryKind(t, root)
 
 	got := readFiles(t, root)
-	for _, name := range []string{"server_resource", "zones_data_source", "token_ephemeral_resource", "server_list_resource", "reboot_action"} {
+	for _, name := range []string{
+		"server_resource", "zones_data_source", "token_ephemeral_resource", "server_list_resource", "reboot_action",
+	} {
 		got.want(t, "internal/provider/"+name+".go", "// TODO", `AddError("Not implemented"`)
 	}
 	if got["testenv/main.tf"] != workspace {
@@ -92,13 +96,20 @@ func TestAddRegistersInListsOfAnyShape(t *testing.T) {
 	}
 }
 
+func TestAddFollowsTheCodeWhereItsTypesHaveAnotherPrefix(t *testing.T) {
+	root := files{"tfdev.yaml": "name: blog-beta\n"}.write(t, newProvider(t, NewOptions{Name: "blog"}))
+	applier(t)(Add(root, AddOptions{Kind: Resource, Name: "post"}))
+	readFiles(t, root).want(t, "examples/resources/blog_post/resource.tf", `resource "blog_post"`)
+}
+
 func TestAddRefusals(t *testing.T) {
-	fresh := files{"internal/provider/mine.go": "package provider\n\ntype postObject int\n", "internal/provider/page_resource.go": "package provider\n"}.
-		write(t, newProvider(t, NewOptions{Name: "blog"}))
+	fresh := files{
+		"internal/provider/mine.go":          "package provider\n\ntype postObject int\n",
+		"internal/provider/page_resource.go": "package provider\n",
+	}.write(t, newProvider(t, NewOptions{Name: "blog"}))
 	old, _ := fixture(t, "time")
 	sdk, _ := fixture(t, "sdk")
 	oldRoot := old.write(t, t.TempDir())
-	attrs := func(specs ...string) AddOptions { return AddOptions{Resource, "x", specs} }
 
 	for _, tc := range []struct {
 		root string
@@ -111,15 +122,8 @@ func TestAddRefusals(t *testing.T) {
 		{fresh, AddOptions{Kind: Resource, Name: "post"}, "mine.go already declares postObject"},
 		{fresh, AddOptions{Kind: Resource, Name: "page"}, "page_resource.go already exists"},
 		{fresh, AddOptions{Kind: ListResource, Name: "x"}, "add the resource x first"},
-		{fresh, AddOptions{Action, "x", []string{"a:string:computed"}}, "no computed or sensitive"},
-		{fresh, attrs("a"), "has no type"},
-		{fresh, attrs("a:text"), "unknown type"},
-		{fresh, attrs("a:list(list)"), "unknown type"},
-		{fresh, attrs(`a":string`), "legal attribute name"},
-		{fresh, attrs("count:int"), "reserves"},
-		{fresh, attrs("id:int"), "computed string called id"},
-		{fresh, attrs("a:int:required:computed"), "cannot be"},
-		{fresh, attrs("a1:int", "a_1:int"), "both be the field A1"},
+		{fresh, AddOptions{Resource, "x", []string{"a:text"}}, "unknown type"},
+		{fresh, AddOptions{Resource, "x", []string{"id:int"}}, "computed string called id"},
 		{oldRoot, AddOptions{Kind: DataSource, Name: "x"}, "does not return its list in one place"},
 		{oldRoot, AddOptions{Kind: Action, Name: "x"}, "needs terraform-plugin-framework v1.16.0"},
 		{sdk.write(t, t.TempDir()), AddOptions{Kind: Resource, Name: "x"}, "SDKv2"},

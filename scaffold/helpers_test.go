@@ -2,6 +2,7 @@ package scaffold
 
 import (
 	"errors"
+	"go/format"
 	"io/fs"
 	"maps"
 	"os"
@@ -13,7 +14,11 @@ import (
 	"testing"
 
 	"github.com/aymanbagabas/go-udiff"
+	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/tfdev/tfdev/internal/codebase"
+	"github.com/tfdev/tfdev/internal/source"
 )
 
 // files maps relative paths to contents.
@@ -40,13 +45,17 @@ func (f files) write(t *testing.T, root string) string {
 	t.Helper()
 	for path, content := range f {
 		path = filepath.Join(root, path)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(content), 0o666)); err != nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}
 	return root
 }
 
+// want fails the test unless a file holds each part.
 func (f files) want(t *testing.T, path string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
@@ -130,19 +139,43 @@ func fixture(t *testing.T, name string) (before, after files) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	archive := strings.ReplaceAll(string(text), "\r\n", "\n")
 	side := func(group string) files {
 		found := files{}
-		for _, f := range txtar.Parse([]byte(marker.ReplaceAllString(strings.ReplaceAll(string(text), "\r\n", "\n"), group))).Files {
-			found[f.Name] = string(f.Data)
-			if isGoSource(f.Name) {
-				found[f.Name] = formatGo(found[f.Name])
-			} else if isHCL(f.Name) {
-				found[f.Name] = formatHCL(found[f.Name])
-			}
+		for _, f := range txtar.Parse([]byte(marker.ReplaceAllString(archive, group))).Files {
+			found[f.Name] = formatted(t, f.Name, string(f.Data))
 		}
 		return found
 	}
 	return side("$1"), side("$2")
+}
+
+// formatted is a file as gofmt or terraform fmt would leave it. It fails the test on one that they would refuse.
+func formatted(t *testing.T, path, content string) string {
+	t.Helper()
+	switch {
+	case source.IsGoFile(path):
+		tidy, err := format.Source([]byte(content))
+		if err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+		return string(tidy)
+	case codebase.IsHCL(path):
+		if codebase.ParseHCL(content) == nil {
+			t.Errorf("%s is not HCL:\n%s", path, content)
+		}
+		return string(hclwrite.Format([]byte(content)))
+	}
+	return content
+}
+
+func (f files) wantFormatted(t *testing.T) {
+	t.Helper()
+	for path, content := range f {
+		if formatted(t, path, content) != content {
+			t.Errorf("%s is not formatted:\n%s", path, content)
+		}
+	}
 }
 
 var marker = regexp.MustCompile(`«(.*?)→(.*?)»`)
@@ -151,6 +184,7 @@ func commitAndTag(t *testing.T, dir, tag string) {
 	t.Helper()
 	run(t, dir, "git", "init", "--quiet")
 	run(t, dir, "git", "add", ".")
-	run(t, dir, "git", "-c", "user.name=t", "-c", "user.email=t@example.com", "-c", "commit.gpgsign=false", "commit", "--quiet", "-m", tag)
+	run(t, dir, "git", "-c", "user.name=t", "-c", "user.email=t@example.com", "-c", "commit.gpgsign=false",
+		"commit", "--quiet", "-m", tag)
 	run(t, dir, "git", "-c", "tag.gpgsign=false", "tag", tag)
 }

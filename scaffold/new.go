@@ -1,22 +1,17 @@
-// Package scaffold writes and edits the source of a Terraform provider.
-//
-// Each operation works out a [Plan] without touching the disk, or refuses with
-// an [*Error]. [Plan.Apply] then writes all of it or none.
 package scaffold
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
-	"strings"
-)
 
-const (
-	repoPrefix       = "terraform-provider-"
-	localNamespace   = "terraform.local/local"
-	publicHost       = "registry.terraform.io"
-	providerTemplate = "templates/provider"
+	"github.com/tfdev/tfdev/internal/codebase"
+	"github.com/tfdev/tfdev/internal/edit"
+	"github.com/tfdev/tfdev/internal/gen"
+	"github.com/tfdev/tfdev/internal/naming"
+	"github.com/tfdev/tfdev/internal/rename"
 )
 
 // NewOptions describes a provider to write.
@@ -36,106 +31,73 @@ type NewOptions struct {
 
 // New plans a terraform-plugin-framework provider that runs with no account.
 func New(opts NewOptions) (*Plan, error) {
-	opts, err := opts.complete()
+	names, dir, err := opts.resolve()
 	if err != nil {
 		return nil, err
 	}
-	data := opts.data()
-	plan := &Plan{root: opts.Dir}
-	err = fs.WalkDir(templates, providerTemplate, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := render(name, data)
-		path := strings.TrimSuffix(strings.TrimPrefix(name, providerTemplate+"/"), ".tmpl")
-		plan.create(strings.ReplaceAll(path, "NAME", opts.Name), content)
-		return err
-	})
+	edits := edit.NewPlan(dir)
+	if err := gen.Provider(edits, names); err != nil {
+		return nil, publicError(err)
+	}
+	return checked(edits)
+}
+
+// NewFrom plans a copy of any provider, renamed as opts say and without its
+// history or state. The template is a folder or a URL that git can clone.
+func NewFrom(ctx context.Context, template string, opts NewOptions) (*Plan, error) {
+	names, dir, err := opts.resolve()
 	if err != nil {
 		return nil, err
 	}
-	example := exampleResource(data)
-	content, err := render("templates/add/resource.go.tmpl", example)
+	code, err := codebase.Copy(ctx, template, dir)
 	if err != nil {
-		return nil, err
+		return nil, publicError(err)
 	}
-	plan.create(example.File, content)
-	return plan, nil
+	if err := rename.Template(code, names.Name, names.Module, names.Address); err != nil {
+		return nil, publicError(err)
+	}
+	if err := gen.EnsureWorkspace(code, names); err != nil {
+		return nil, publicError(err)
+	}
+	return checked(code.Plan)
 }
 
-// exampleResource is what Add would write, so the two cannot drift apart.
-func exampleResource(p providerData) *addition {
-	return &addition{
-		kindInfo: kinds[0], Name: "example", Provider: p.Name, Description: "Manages an object with one attribute.",
-		GoPackage: "provider", File: "internal/provider/example_resource.go",
-		Client: p.Module + "/internal/client", Backed: true, Identity: true,
-		Attributes: []attribute{{
-			Name: "configurable_attribute", Element: stringType, Mode: optional,
-			Description: "Any text. Changing it updates the object in place.",
-		}},
+// ReleaseWorkflow plans .github/workflows/release.yml for the provider in root.
+// It refuses if that file, or release.yaml, exists.
+func ReleaseWorkflow(root string) (*Plan, error) {
+	edits := edit.NewPlan(root)
+	if err := gen.ReleaseWorkflow(edits); err != nil {
+		return nil, publicError(err)
 	}
+	return checked(edits)
 }
 
-// providerData is what the files under templates/provider are filled with.
-type providerData struct {
-	Name, GoName, EnvName string
-	Module                string
-	Address               string // served by main.go
-	Source                string // what users put in required_providers
-}
-
-func (o NewOptions) data() providerData {
-	data := providerData{
-		Name:    o.Name,
-		GoName:  goName(o.Name),
-		EnvName: envName(o.Name),
-		Module:  cmp.Or(o.Module, repoPrefix+o.Name),
-		Address: localNamespace + "/" + o.Name,
-		Source:  localNamespace + "/" + o.Name,
+// resolve checks the options, and fills in their defaults.
+func (o NewOptions) resolve() (names gen.Names, dir string, err error) {
+	names, err = gen.NamesFor(o.Name, o.Namespace, o.Module)
+	if err != nil {
+		return gen.Names{}, "", publicError(err)
 	}
-	if o.Namespace != "" {
-		data.Source = strings.ToLower(o.Namespace) + "/" + o.Name
-		data.Address = publicHost + "/" + data.Source
-	}
-	return data
-}
-
-// complete checks the options and derives Namespace and Module from each other.
-func (o NewOptions) complete() (NewOptions, error) {
-	if err := checkProviderName(o.Name); err != nil {
-		return o, err
-	}
-	if o.Module != "" {
-		if err := checkModulePath(o.Module); err != nil {
-			return o, err
-		}
-	}
-	if o.Namespace != "" {
-		if err := checkNamespace(o.Namespace); err != nil {
-			return o, err
-		}
-		o.Module = cmp.Or(o.Module, "github.com/"+o.Namespace+"/"+repoPrefix+o.Name)
-	} else if parts := strings.Split(o.Module, "/"); len(parts) > 2 && parts[0] == "github.com" && checkNamespace(parts[1]) == nil {
-		o.Namespace = parts[1]
-	}
-	o.Dir = cmp.Or(o.Dir, repoPrefix+o.Name)
-	return o, checkEmpty(o.Dir)
+	dir = cmp.Or(o.Dir, naming.RepositoryPrefix+o.Name)
+	return names, dir, checkEmpty(dir)
 }
 
 func checkEmpty(dir string) error {
 	const fix = "choose another name or folder; a new provider needs an empty one"
-	if info, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+	info, err := os.Stat(dir)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err == nil && !info.IsDir() {
-		return refuse(fix, "%s is a file", dir)
+	}
+	if err == nil && !info.IsDir() {
+		return &Error{What: dir + " is a file", Fix: fix}
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return refuse(fix, "%v", err)
+		return &Error{What: err.Error(), Fix: fix}
 	}
 	for _, entry := range entries {
 		if entry.Name() != ".git" {
-			return refuse(fix, "%s is not empty: it holds %s", dir, entry.Name())
+			return &Error{What: dir + " is not empty: it holds " + entry.Name(), Fix: fix}
 		}
 	}
 	return nil

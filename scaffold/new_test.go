@@ -1,15 +1,11 @@
 package scaffold
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
-
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 )
 
 func TestNewAddresses(t *testing.T) {
@@ -36,27 +32,25 @@ func TestNewWritesCleanFilesForAwkwardNames(t *testing.T) {
 			if strings.Contains(content, "[[") || strings.Contains(path+content, "NAME") {
 				t.Errorf("%s: a placeholder is left in %s", name, path)
 			}
-			if filepath.Ext(path) != ".tf" {
-				continue
-			}
-			if _, diags := hclsyntax.ParseConfig([]byte(content), path, hcl.InitialPos); diags.HasErrors() {
-				t.Errorf("%s: %v", name, diags)
-			}
-			if string(hclwrite.Format([]byte(content))) != content {
-				t.Errorf("%s: %s is not formatted", name, path)
-			}
 		}
+		got.wantFormatted(t)
 	}
 }
 
 func TestNewRefusesBadOptions(t *testing.T) {
 	for want, cases := range map[string][]NewOptions{
-		"legal provider name":   {{}, {Name: "Blog"}, {Name: "my_cloud"}, {Name: "3d"}, {Name: "a--b"}, {Name: "a-"}, {Name: "../x"}, {Name: "café"}, {Name: "a\n"}},
+		"legal provider name": {
+			{}, {Name: "Blog"}, {Name: "my_cloud"}, {Name: "3d"}, {Name: "a--b"}, {Name: "a-"}, {Name: "../x"},
+			{Name: "café"}, {Name: "a\n"},
+		},
 		"at most 64":            {{Name: strings.Repeat("a", 65)}},
 		"part after it: blog":   {{Name: "terraform-provider-blog"}},
 		"reserves the provider": {{Name: "terraform"}, {Name: "terraform-x"}},
 		"legal namespace":       {{Name: "a", Namespace: "a/b"}, {Name: "a", Namespace: `a"`}},
-		"Go module path":        {{Name: "a", Module: "a b"}, {Name: "a", Module: `a"`}, {Name: "a", Module: "time"}, {Name: "a", Module: "x.com/a/v1"}},
+		"Go module path": {
+			{Name: "a", Module: "a b"}, {Name: "a", Module: `a"`}, {Name: "a", Module: "time"},
+			{Name: "a", Module: "x.com/a/v1"},
+		},
 	} {
 		for _, opts := range cases {
 			_, err := New(opts)
@@ -83,24 +77,6 @@ func TestNewNeedsAnEmptyFolder(t *testing.T) {
 	}
 }
 
-func TestApplyUndoesAPartialWrite(t *testing.T) {
-	before := files{"edited": "old", "dir/moved": "old", "file": "in the way"}
-	plan := &Plan{root: before.write(t, t.TempDir()), changes: []change{
-		{from: "edited", to: "edited", before: []byte("old"), after: []byte("new"), mode: 0o644},
-		{from: "dir/moved", to: "other/moved", before: []byte("old"), after: []byte("new"), mode: 0o644},
-	}}
-	plan.create("deep/er/new", nil)
-	plan.create("file/below", nil)
-
-	if err := plan.Apply(); err == nil {
-		t.Fatal("wrote below a file")
-	}
-	entries, _ := os.ReadDir(plan.root)
-	if got := readFiles(t, plan.root); !maps.Equal(got, before) || len(entries) != 3 {
-		t.Errorf("left %v in %v", got, entries)
-	}
-}
-
 func TestReleaseWorkflow(t *testing.T) {
 	root := t.TempDir()
 	plan, err := ReleaseWorkflow(root)
@@ -116,7 +92,8 @@ func TestReleaseWorkflow(t *testing.T) {
 }
 
 func TestWorkflowsPassActionlint(t *testing.T) {
-	run(t, newProvider(t, NewOptions{Name: "blog"}), "actionlint", ".github/workflows/test.yml", ".github/workflows/release.yml")
+	root := newProvider(t, NewOptions{Name: "blog"})
+	run(t, root, "actionlint", ".github/workflows/test.yml", ".github/workflows/release.yml")
 }
 
 func TestNewProviderIsTidyAndPassesVet(t *testing.T) {
@@ -126,4 +103,44 @@ func TestNewProviderIsTidyAndPassesVet(t *testing.T) {
 	dir := newProvider(t, NewOptions{Name: "my-cloud"})
 	run(t, dir, "go", "vet", "./...")
 	run(t, dir, "go", "mod", "tidy", "-diff")
+}
+
+func TestNewFrom(t *testing.T) {
+	template := newProvider(t, NewOptions{Name: "starter", Namespace: "templates"})
+	extra := files{"run.sh": "true\n", "logo.png": "\x00starter"}
+	extra.write(t, template)
+	if err := os.Chmod(filepath.Join(template, "run.sh"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	commitAndTag(t, template, "v1.0.0")
+	files{"testenv/terraform.tfstate": "{}", "testenv/secret.tfvars": "x = 1", "dist/a.zip": "x"}.write(t, template)
+
+	for from, namespace := range map[string]string{template: "", "file://" + filepath.ToSlash(template): "acme"} {
+		opts := NewOptions{Name: "my-cloud", Namespace: namespace, Dir: t.TempDir()}
+		applier(t)(NewFrom(t.Context(), from, opts))
+		wantFiles(t, readFiles(t, opts.Dir), readFiles(t, extra.write(t, newProvider(t, opts))))
+
+		info, err := os.Stat(filepath.Join(opts.Dir, "run.sh"))
+		isExecutable := err == nil && info.Mode()&0o100 != 0
+		if !isExecutable && runtime.GOOS != "windows" {
+			t.Errorf("run.sh is no longer executable: %v", err)
+		}
+	}
+}
+
+func TestNewFromAddsAWorkspaceOrRefuses(t *testing.T) {
+	before, _ := fixture(t, "sdk")
+	opts := NewOptions{Name: "dove", Dir: filepath.Join(t.TempDir(), "p")}
+	for from, want := range map[string]string{
+		filepath.Join(t.TempDir(), "none"):        "does not exist",
+		t.TempDir():                               "no go.mod",
+		"file://" + filepath.ToSlash(t.TempDir()): "cannot clone",
+	} {
+		_, err := NewFrom(t.Context(), from, opts)
+		wantRefusal(t, err, want)
+	}
+	applier(t)(NewFrom(t.Context(), before.write(t, t.TempDir()), opts))
+	got := readFiles(t, opts.Dir)
+	got.want(t, "testenv/main.tf", `"terraform.local/local/dove"`)
+	got.want(t, "main.go", `"terraform-provider-dove/dove"`)
 }

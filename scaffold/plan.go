@@ -1,24 +1,21 @@
+// Package scaffold writes and edits the source of a Terraform provider.
+//
+// Each operation works out a [Plan] without touching the disk, or refuses with
+// an [*Error]. [Plan.Apply] then writes all of it or none.
 package scaffold
 
 import (
-	"bytes"
-	"cmp"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"errors"
 	"slices"
-	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
+	"github.com/tfdev/tfdev/internal/codebase"
+	"github.com/tfdev/tfdev/internal/edit"
+	"github.com/tfdev/tfdev/internal/report"
 )
 
 // Plan is a set of file changes in one provider, worked out but not yet written.
 type Plan struct {
-	root     string
-	changes  []change
-	warnings []string
-	doubts   []Doubt
+	edits edit.Plan
 }
 
 // Doubt is a place that may need an edit by hand.
@@ -28,72 +25,65 @@ type Doubt struct {
 	Text string
 }
 
-// A change creates, edits or moves one file. Paths are relative, with slashes.
-type change struct {
-	from, to      string // from is empty for a new file
-	before, after []byte
-	mode          fs.FileMode
-}
-
-func (p *Plan) create(path string, content []byte) {
-	p.changes = append(p.changes, change{to: path, after: content, mode: 0o666})
-}
-
 // Paths lists the files that Apply writes: sorted, relative to the provider's
 // folder, with forward slashes.
-func (p *Plan) Paths() []string {
-	paths := make([]string, len(p.changes))
-	for i, c := range p.changes {
-		paths[i] = c.to
-	}
-	slices.Sort(paths)
-	return paths
-}
+func (p *Plan) Paths() []string { return p.edits.Paths() }
 
 // Warnings are consequences of the plan that its author should hear of.
-func (p *Plan) Warnings() []string { return slices.Clone(p.warnings) }
+func (p *Plan) Warnings() []string { return slices.Clone(p.edits.Warnings) }
 
 // Doubts lists what the plan leaves alone because it could mean something else.
-func (p *Plan) Doubts() []Doubt { return slices.Clone(p.doubts) }
+func (p *Plan) Doubts() []Doubt {
+	var doubts []Doubt
+	for _, doubt := range p.edits.Doubts {
+		doubts = append(doubts, Doubt(doubt))
+	}
+	return doubts
+}
 
 // Diff shows the plan as a unified diff, with git's headers for moved files.
-func (p *Plan) Diff() string {
-	var b strings.Builder
-	for _, c := range p.changes {
-		from := "a/" + c.from
-		fmt.Fprintf(&b, "diff --git a/%s b/%s\n", cmp.Or(c.from, c.to), c.to)
-		if c.from == "" {
-			from = "/dev/null"
-			b.WriteString("new file mode 100644\n")
-		} else if c.from != c.to {
-			fmt.Fprintf(&b, "rename from %s\nrename to %s\n", c.from, c.to)
-		}
-		b.WriteString(udiff.Unified(from, "b/"+c.to, string(c.before), string(c.after)))
+func (p *Plan) Diff() string { return p.edits.Diff() }
+
+// Apply writes the whole plan, or leaves the files as they were.
+func (p *Plan) Apply() error { return publicError(p.edits.Apply()) }
+
+// Error is a refusal: the request cannot be met, and nothing was written.
+type Error struct {
+	What string // the cause
+	Fix  string // the next step; may be empty
+}
+
+func (e *Error) Error() string {
+	if e.Fix == "" {
+		return e.What
 	}
-	return b.String()
+	return e.What + ": " + e.Fix
 }
 
-func (p *Plan) warn(format string, args ...any) {
-	p.warnings = append(p.warnings, fmt.Sprintf(format, args...))
-}
-
-func (p *Plan) abs(path string) string {
-	return filepath.Join(p.root, filepath.FromSlash(path))
-}
-
-// check refuses a plan that would overwrite anything that it has not read.
-func (p *Plan) check() error {
-	written := map[string]bool{}
-	for _, c := range p.changes {
-		if written[c.to] || c.from != c.to && exists(p.abs(c.to)) {
-			return refuse("move it away, or choose another name", "%s already exists", c.to)
-		}
-		written[c.to] = true
-		if c.from != "" {
-			if now, err := os.ReadFile(p.abs(c.from)); err != nil || !bytes.Equal(now, c.before) {
-				return refuse("run the command again", "%s changed while the edits were worked out", c.from)
-			}
-		}
+// publicError turns a refusal into the type that other modules can name.
+func publicError(err error) error {
+	if problem, ok := errors.AsType[*report.Problem](err); ok {
+		return &Error{What: problem.What, Fix: problem.Fix}
 	}
-	return nil
+	return err
+}
+
+// planEdit plans a change to the provider in root.
+func planEdit(root string, change func(*codebase.Codebase) error) (*Plan, error) {
+	code, err := codebase.Open(root)
+	if err != nil {
+		return nil, publicError(err)
+	}
+	if err := change(code); err != nil {
+		return nil, publicError(err)
+	}
+	return checked(code.Plan)
+}
+
+// checked refuses now what Apply would refuse later, so that a dry run tells the truth.
+func checked(edits *edit.Plan) (*Plan, error) {
+	if err := edits.Check(); err != nil {
+		return nil, publicError(err)
+	}
+	return &Plan{edits: *edits}, nil
 }

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -27,7 +26,7 @@ func TestRenameKeepsLineEndingsAndByteOrderMarks(t *testing.T) {
 	before, after := fixture(t, "time")
 	for _, side := range []files{before, after} {
 		for path, content := range side {
-			side[path] = bom + strings.ReplaceAll(content, "\n", "\r\n")
+			side[path] = "\ufeff" + strings.ReplaceAll(content, "\n", "\r\n")
 		}
 	}
 	root := before.write(t, filepath.Join(t.TempDir(), "mes données"))
@@ -43,7 +42,8 @@ func TestRenameListsDoubtsAndWritesNothingBeforeApply(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := files{"diff": plan.Diff(), "doubts": fmt.Sprint(plan.Doubts()), "warnings": fmt.Sprint(plan.Warnings())}
-	got.want(t, "diff", "+\tresp.TypeName = \"my-clock\"\n", "rename to examples/resources/my-clock_offset/import.sh\n")
+	got.want(t, "diff",
+		"+\tresp.TypeName = \"my-clock\"\n", "rename to examples/resources/my-clock_offset/import.sh\n")
 	got.want(t, "doubts", "{internal/provider/provider.go 19 ", `Getenv("TIME_NOW")`, "{testenv/.env 1 ")
 	got.want(t, "warnings", "git remote keep their names")
 	if strings.Contains(got["doubts"], "secret") {
@@ -53,7 +53,7 @@ func TestRenameListsDoubtsAndWritesNothingBeforeApply(t *testing.T) {
 }
 
 func TestRenamedProviderEqualsANewOne(t *testing.T) {
-	names := []string{"blog", "my-cloud", "local", "time", "http", "example", "provider", "client", "null", "data", "test", "new", "a", "resource", "blog"}
+	names := strings.Fields("blog my-cloud local time http example provider client null data test new a resource blog")
 	for _, namespace := range []string{"", "acme"} {
 		root := newProvider(t, NewOptions{Name: names[0], Namespace: namespace})
 		for _, name := range names[1:] {
@@ -66,6 +66,8 @@ func TestRenamedProviderEqualsANewOne(t *testing.T) {
 	}
 }
 
+// randomName ends in q, as no everyday or reserved word does. On the way back from one of those, identifiers would be
+// listed as doubts instead of renamed.
 func randomName(random *rand.Rand, separator string) string {
 	var parts []string
 	for i := range 1 + random.IntN(3) {
@@ -76,7 +78,7 @@ func randomName(random *rand.Rand, separator string) string {
 		}
 		parts = append(parts, string(word))
 	}
-	return strings.Join(parts, separator)
+	return strings.Join(parts, separator) + "q"
 }
 
 func TestRenameThereAndBackGivesTheSameTree(t *testing.T) {
@@ -94,9 +96,6 @@ func TestRenameThereAndBackGivesTheSameTree(t *testing.T) {
 		original := readFiles(t, tc.root)
 		for range 10 {
 			provider, resource := randomName(random, "-"), randomName(random, "_")
-			if isEveryday(provider) || isReserved(provider) {
-				continue // Coming back from these, identifiers are listed instead of renamed.
-			}
 			apply(RenameProvider(t.Context(), tc.root, provider))
 			apply(RenameResource(t.Context(), tc.root, tc.resource, resource))
 			if maps.Equal(readFiles(t, tc.root), original) {
@@ -104,7 +103,8 @@ func TestRenameThereAndBackGivesTheSameTree(t *testing.T) {
 			}
 			apply(RenameResource(t.Context(), tc.root, provider+"_"+resource, provider+"_"+tc.resource))
 			apply(RenameProvider(t.Context(), tc.root, tc.provider))
-			if wantFiles(t, readFiles(t, tc.root), original); t.Failed() {
+			wantFiles(t, readFiles(t, tc.root), original)
+			if t.Failed() {
 				t.Fatalf("seed %d: by way of %s_%s", seed, provider, resource)
 			}
 		}
@@ -113,7 +113,8 @@ func TestRenameThereAndBackGivesTheSameTree(t *testing.T) {
 
 func TestRenameProviderMovesFilesNamedAfterIt(t *testing.T) {
 	const note = "package provider\n\n// Part of the Terraform provider %s.\n"
-	root := files{"internal/provider/retry_blog.go": fmt.Sprintf(note, "blog")}.write(t, newProvider(t, NewOptions{Name: "blog"}))
+	root := newProvider(t, NewOptions{Name: "blog"})
+	files{"internal/provider/retry_blog.go": fmt.Sprintf(note, "blog")}.write(t, root)
 	applier(t)(RenameProvider(t.Context(), root, "my-shop"))
 	readFiles(t, root).want(t, "internal/provider/retry_my_shop.go", fmt.Sprintf(note, "my-shop"))
 }
@@ -133,7 +134,10 @@ func TestRenameResourceLeavesSimilarNames(t *testing.T) {
 	applier(t)(RenameResource(t.Context(), root, "role", "pigeon_user"))
 
 	got := readFiles(t, root)
-	got.want(t, "pigeon/provider.go", `"pigeon_user":       resourcePigeonUser()`, `"pigeon_grant_role": resourcePigeonGrantRole()`, `"pigeon_roles": dataSourcePigeonRoles()`)
+	got.want(t, "pigeon/provider.go",
+		`"pigeon_user":       resourcePigeonUser()`,
+		`"pigeon_grant_role": resourcePigeonGrantRole()`,
+		`"pigeon_roles": dataSourcePigeonRoles()`)
 	got.want(t, "pigeon/resource_pigeon_user.go", "func checkGrantRole(")
 	got.want(t, "pigeon/resource_pigeon_user_test.go", "testAccCheckPigeonUser", `== "pigeon_user"`)
 	got.want(t, "examples/main.tf", `resource "pigeon_user" "a"`, "role = pigeon_user.a.id", `"pigeon_grant_role"`)
@@ -142,11 +146,11 @@ func TestRenameResourceLeavesSimilarNames(t *testing.T) {
 }
 
 func TestRenameResourceKeepsFilesInEveryBuild(t *testing.T) {
-	for _, name := range []string{"linux", "smoke_test"} {
+	for name, function := range map[string]string{"linux": "PigeonLinux()", "smoke_test": "PigeonSmokeTest()"} {
 		before, _ := fixture(t, "sdk")
 		root := before.write(t, t.TempDir())
 		applier(t)(RenameResource(t.Context(), root, "role", name))
-		readFiles(t, root).want(t, "pigeon/resource_pigeon_role.go", "resourcePigeon"+goName(name))
+		readFiles(t, root).want(t, "pigeon/resource_pigeon_role.go", function)
 	}
 }
 
@@ -156,9 +160,12 @@ func TestRenameResourceWarnsOfAReleasedType(t *testing.T) {
 	applier(t)(Add(root, AddOptions{Kind: Resource, Name: "draft"}))
 
 	released := applier(t)(RenameResource(t.Context(), root, "example", "post"))
-	files{"warnings": fmt.Sprint(released.Warnings())}.want(t, "warnings", "released in v1.2.0", "from = blog_example.NAME, to = blog_post.NAME", "data source blog_example")
-	if warnings := applier(t)(RenameResource(t.Context(), root, "draft", "note")).Warnings(); len(warnings) > 0 {
-		t.Errorf("an unreleased type gave %q", warnings)
+	files{"warnings": fmt.Sprint(released.Warnings())}.want(t, "warnings",
+		"released in v1.2.0", "from = blog_example.NAME, to = blog_post.NAME", "data source blog_example")
+
+	unreleased := applier(t)(RenameResource(t.Context(), root, "draft", "note"))
+	if len(unreleased.Warnings()) > 0 {
+		t.Errorf("an unreleased type gave %q", unreleased.Warnings())
 	}
 }
 
@@ -201,48 +208,12 @@ func TestRenameRefusals(t *testing.T) {
 	wantFiles(t, readFiles(t, root), before)
 }
 
-func TestNewFrom(t *testing.T) {
-	template := newProvider(t, NewOptions{Name: "starter", Namespace: "templates"})
-	extra := files{"run.sh": "true\n", "logo.png": "\x00starter"}
-	extra.write(t, template)
-	if err := os.Chmod(filepath.Join(template, "run.sh"), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	commitAndTag(t, template, "v1.0.0")
-	files{"testenv/terraform.tfstate": "{}", "testenv/secret.tfvars": "x = 1", "dist/a.zip": "x"}.write(t, template)
-
-	for from, namespace := range map[string]string{template: "", "file://" + filepath.ToSlash(template): "acme"} {
-		opts := NewOptions{Name: "my-cloud", Namespace: namespace, Dir: t.TempDir()}
-		applier(t)(NewFrom(t.Context(), from, opts))
-		wantFiles(t, readFiles(t, opts.Dir), readFiles(t, extra.write(t, newProvider(t, opts))))
-		if info, err := os.Stat(filepath.Join(opts.Dir, "run.sh")); runtime.GOOS != "windows" && (err != nil || info.Mode()&0o100 == 0) {
-			t.Errorf("run.sh is no longer executable: %v", err)
-		}
-	}
-}
-
-func TestNewFromAddsAWorkspaceOrRefuses(t *testing.T) {
-	before, _ := fixture(t, "sdk")
-	opts := NewOptions{Name: "dove", Dir: filepath.Join(t.TempDir(), "p")}
-	for from, want := range map[string]string{
-		filepath.Join(t.TempDir(), "none"):        "does not exist",
-		t.TempDir():                               "no go.mod",
-		"file://" + filepath.ToSlash(t.TempDir()): "cannot clone",
-	} {
-		_, err := NewFrom(t.Context(), from, opts)
-		wantRefusal(t, err, want)
-	}
-	applier(t)(NewFrom(t.Context(), before.write(t, t.TempDir()), opts))
-	got := readFiles(t, opts.Dir)
-	got.want(t, "testenv/main.tf", `"terraform.local/local/dove"`)
-	got.want(t, "main.go", `"terraform-provider-dove/dove"`)
-}
-
 func TestRenameLeavesWhatOnlyLooksLikeTheProviders(t *testing.T) {
 	const (
 		api     = "package client\n\nconst path = \"/api/resources/example\"\n"
 		compose = "image: acme/blog:1.2\n"
-		links   = "[ours](../resources/%s) and [theirs](https://example.com/providers/acme/shop/latest/docs/resources/example)\n"
+		links   = "[ours](../resources/%s) and " +
+			"[theirs](https://example.com/providers/acme/shop/latest/docs/resources/example)\n"
 	)
 	root := files{
 		"internal/client/path.go": api, "compose.yaml": compose, "docs/guides/links.md": fmt.Sprintf(links, "example"),
@@ -274,4 +245,55 @@ func TestRenameLeavesProtectInEverySettingsFile(t *testing.T) {
 			readFiles(t, root).want(t, path, fmt.Sprintf(settings, "blog", "blog_pool"))
 		})
 	}
+}
+
+func TestRenameLeavesProtectWhereverItIsWritten(t *testing.T) {
+	const (
+		anchored = "check:\n  resources:\n    - match: &db blog_example\nprotect: [*db]\n"
+		merged   = "<<: {Protect: [blog_example]}\n"
+		linked   = "protect: [blog_example]\n"
+	)
+	unchanged := files{"tfdev.yaml": anchored, "merged/tfdev.yaml": merged}
+	root := newProvider(t, NewOptions{Name: "blog"})
+	// Windows may not let this user make links.
+	if os.Symlink("../shared.yaml", filepath.Join(root, "testenv", "tfdev.yaml")) == nil {
+		unchanged["shared.yaml"] = linked
+	}
+	unchanged.write(t, root)
+
+	applier(t)(RenameResource(t.Context(), root, "example", "pool"))
+	got := readFiles(t, root)
+	for path, content := range unchanged {
+		got.want(t, path, content)
+	}
+}
+
+func TestRenameReadsRequiredProvidersInEitherSyntax(t *testing.T) {
+	theirs := files{
+		"other/versions.tf.json": `{"terraform": {"required_providers": {"blog": {"source": "someone/blog"}}}}`,
+		"other/main.tf":          "resource \"blog_example\" \"a\" {}\n",
+	}
+	root := theirs.write(t, newProvider(t, NewOptions{Name: "blog"}))
+	applier(t)(RenameProvider(t.Context(), root, "shop"))
+	got := readFiles(t, root)
+	for path, content := range theirs {
+		got.want(t, path, content)
+	}
+}
+
+func TestRenameFollowsNamesThatAreBuiltFromParts(t *testing.T) {
+	const main, resource = "main.go", "internal/provider/example_resource.go"
+	root := newProvider(t, NewOptions{Name: "blog", Namespace: "acme"})
+	before := readFiles(t, root)
+	files{
+		main: strings.Replace(before[main], `.io/acme/blog"`, `.io/acme" + "/blog"`, 1),
+		resource: strings.Replace(before[resource],
+			`req.ProviderTypeName + "_example"`, `fmt.Sprintf("%s_example", req.ProviderTypeName)`, 1),
+	}.write(t, root)
+
+	applier(t)(RenameProvider(t.Context(), root, "shop"))
+	applier(t)(RenameResource(t.Context(), root, "example", "post"))
+	got := readFiles(t, root)
+	got.want(t, main, `.io/acme" + "/shop"`)
+	got.want(t, "internal/provider/post_resource.go", `fmt.Sprintf("%s_post", req.ProviderTypeName)`)
 }

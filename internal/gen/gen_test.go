@@ -1,0 +1,204 @@
+package gen
+
+import (
+	"go/ast"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tfdev/tfdev/internal/codebase"
+	"github.com/tfdev/tfdev/internal/edit"
+	"github.com/tfdev/tfdev/internal/source"
+	"github.com/tfdev/tfdev/internal/spec"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// newProvider writes a provider called blog, and opens it.
+func newProvider(t *testing.T) *codebase.Codebase {
+	t.Helper()
+	names, err := NamesFor("blog", "", "")
+	must(t, err)
+	plan := edit.NewPlan(t.TempDir())
+	must(t, Provider(plan, names))
+	must(t, plan.Apply())
+	code, err := codebase.Open(plan.Root())
+	must(t, err)
+	return code
+}
+
+func wantText(t *testing.T, plan *edit.Plan, path string, parts ...string) {
+	t.Helper()
+	f := plan.File(path)
+	if f == nil {
+		t.Fatalf("there is no %s", path)
+	}
+	for _, part := range parts {
+		if !strings.Contains(f.Text, part) {
+			t.Errorf("%s lacks %q:\n%s", path, part, f.Text)
+		}
+	}
+}
+
+// wantString fails the test unless a string literal in a Go file holds text.
+func wantString(t *testing.T, plan *edit.Plan, path, text string) {
+	t.Helper()
+	f := source.Parse(path, plan.File(path).Text)
+	must(t, f.Err)
+	for lit := range source.Nodes[*ast.BasicLit](f.Syntax) {
+		if strings.Contains(source.StringValue(lit), text) {
+			return
+		}
+	}
+	t.Errorf("no string in %s holds %q:\n%s", path, text, f.Text)
+}
+
+func primitive(name string, valueType spec.Type, mode spec.Mode) spec.Attribute {
+	return spec.Attribute{Name: name, Type: valueType, Mode: mode}
+}
+
+func object(name string, collection spec.Collection, mode spec.Mode, nested ...spec.Attribute) spec.Attribute {
+	return spec.Attribute{Name: name, Type: spec.Object, Collection: collection, Mode: mode, Attributes: nested}
+}
+
+func TestAdditionsShareOnePlan(t *testing.T) {
+	const providerFile = "internal/provider/provider.go"
+	code := newProvider(t)
+	// With the file gone, any second reading of the disk would show.
+	must(t, os.Remove(filepath.Join(code.Plan.Root(), providerFile)))
+
+	for _, c := range []spec.Component{
+		{Kind: spec.Resource, Name: "post"},
+		{Kind: spec.Resource, Name: "page"},
+		{Kind: spec.DataSource, Name: "post"},
+		{Kind: spec.ListResource, Name: "post"},
+		{Kind: spec.ListResource, Name: "page"},
+	} {
+		must(t, Add(code, c))
+	}
+	wantText(t, code.Plan, providerFile,
+		"NewPostResource,\n\t\tNewPageResource,\n", "NewPostListResource,\n\t\tNewPageListResource,\n")
+	wantText(t, code.Plan, "internal/provider/post_data_source.go", "d.client.Read(ctx, postKind")
+	wantText(t, code.Plan, "testenv/main.tf", `"blog_post" "first"`, `"blog_page" "first"`)
+
+	err := Add(code, spec.Component{Kind: spec.Resource, Name: "page"})
+	if err == nil || !strings.Contains(err.Error(), "already has the resource blog_page") {
+		t.Errorf("a second page gave %v", err)
+	}
+}
+
+func TestDescriptionsStayText(t *testing.T) {
+	const text = "a \"quote\", a `tick`, a \\, ${x}, [[.Name]], */ and\r\na second line \ufeff\x00"
+	code := newProvider(t)
+	for kind := range kinds {
+		name := "thing"
+		if kind == spec.ListResource {
+			name = "example"
+		}
+		attribute := primitive("a", spec.String, spec.Required)
+		attribute.Description = "attribute: " + text
+		must(t, Add(code, spec.Component{
+			Kind: kind, Name: name, Description: "component: " + text, Attributes: []spec.Attribute{attribute},
+		}))
+
+		path := "internal/provider/" + name + "_" + strings.ReplaceAll(string(kind), "-", "_") + ".go"
+		wantString(t, code.Plan, path, "component: "+text)
+		wantString(t, code.Plan, path, "attribute: "+text)
+	}
+}
+
+func TestAnAuthorsExampleStaysTextInATest(t *testing.T) {
+	const argument = "configurable_attribute = \"`id = \\\"x\\\"` {\\n}\""
+	code := newProvider(t)
+	must(t, code.Plan.Create("examples/resources/blog_post/resource.tf", `resource "blog_post" "a" { `+argument+" }\n"))
+	must(t, Add(code, spec.Component{Kind: spec.Resource, Name: "post"}))
+	must(t, Add(code, spec.Component{Kind: spec.DataSource, Name: "post"}))
+
+	const test = "internal/provider/post_data_source_test.go"
+	wantString(t, code.Plan, test, argument)
+	wantString(t, code.Plan, test, "id = blog_post.test.id")
+}
+
+func TestFactoriesAreFoundUnderAnAlias(t *testing.T) {
+	const helpers = `package provider
+import proto "github.com/hashicorp/terraform-plugin-go/tfprotov5"
+func mine() map[string]func() (proto.ProviderServer, error) { return nil }
+`
+	code := newProvider(t)
+	must(t, code.Plan.SetText("internal/provider/provider_test.go", helpers))
+	must(t, Add(code, spec.Component{Kind: spec.Resource, Name: "post"}))
+	wantText(t, code.Plan, "internal/provider/post_resource_test.go", "ProtoV5ProviderFactories: mine(),")
+}
+
+// addNested adds components that have every shape of nested attribute.
+func addNested(t *testing.T, code *codebase.Codebase) {
+	t.Helper()
+	port := primitive("port", spec.Int64, spec.Required)
+	state := primitive("state", spec.String, spec.Computed)
+	tags := spec.Attribute{Name: "tags", Type: spec.String, Collection: spec.Map, Mode: spec.Optional}
+	inputs := []spec.Attribute{
+		object("rules", spec.List, spec.Required, port, object("source", spec.Single, spec.Optional, tags)),
+		object("peers", spec.Set, spec.Optional, primitive("for", spec.Bool, spec.Required)),
+	}
+	all := append([]spec.Attribute{
+		object("zones", spec.Map, spec.Optional, port, state),
+		object("limits", spec.Single, spec.Optional, port, state),
+		object("status", spec.Single, spec.Computed, state),
+		object("events", spec.List, spec.Computed, state),
+	}, inputs...)
+
+	for _, c := range []spec.Component{
+		{Kind: spec.Resource, Name: "firewall", Attributes: all},
+		{Kind: spec.DataSource, Name: "firewall", Attributes: []spec.Attribute{
+			object("rules", spec.List, spec.Computed, primitive("port", spec.Int64, spec.Computed)),
+		}},
+		{Kind: spec.DataSource, Name: "nested", Attributes: all},
+		{Kind: spec.EphemeralResource, Name: "nested", Attributes: all},
+		{Kind: spec.Action, Name: "nested", Attributes: inputs},
+	} {
+		must(t, Add(code, c))
+	}
+}
+
+func TestNestedAttributes(t *testing.T) {
+	code := newProvider(t)
+	addNested(t, code)
+	wantText(t, code.Plan, "internal/provider/firewall_resource.go",
+		`"rules": schema.ListNestedAttribute{`, `"source": schema.SingleNestedAttribute{`,
+		"Source *firewallResourceRulesSourceObject `json:\"source\" tfsdk:\"source\"`")
+	wantText(t, code.Plan, "internal/provider/firewall_resource_test.go", `"rules.0.source.tags.key", "two"`)
+	for _, f := range code.Plan.Files() {
+		if codebase.IsHCL(f.Path) && codebase.ParseHCL(f.Text) == nil {
+			t.Errorf("%s is not HCL:\n%s", f.Path, f.Text)
+		}
+	}
+}
+
+func TestNestedAttributesWorkInTerraform(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles a provider")
+	}
+	terraform, err := exec.LookPath("terraform")
+	if err != nil && os.Getenv("CI") == "" {
+		t.Skip(err)
+	}
+	must(t, err)
+	code := newProvider(t)
+	addNested(t, code)
+	must(t, code.Plan.Apply())
+
+	command := exec.CommandContext(t.Context(), "go", "test", "-v", "-run", "Firewall|Nested", "./internal/provider")
+	command.Dir = code.Plan.Root()
+	command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOWORK=off", "TF_ACC=1", "TF_ACC_TERRAFORM_PATH="+terraform)
+	out, err := command.CombinedOutput()
+	if err != nil || !strings.Contains(string(out), "--- PASS: TestAccFirewallResource") {
+		t.Errorf("%v\n%s", err, out)
+	}
+}
