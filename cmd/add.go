@@ -32,30 +32,36 @@ TYPE is string, bool, int, number, or list, set or map of one, such as list(int)
 		Example: `  tfdev add resource server --attr name:string:required --attr tags:map --attr ip:string:computed
   tfdev add data-source server
   tfdev add function slug --attr text:string`,
-		Args: cobra.MatchAll(cobra.ExactArgs(2), func(_ *cobra.Command, args []string) error {
-			if slices.Contains(addKinds, args[0]) {
-				return nil
-			}
-			return fmt.Errorf("%q is not a kind: use %s", args[0], strings.Join(addKinds, ", "))
-		}),
-		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-			if len(args) > 0 {
-				return nil, cobra.ShellCompDirectiveNoFileComp
-			}
-			return addKinds, cobra.ShellCompDirectiveNoFileComp
-		},
+		Args:              cobra.MatchAll(cobra.ExactArgs(2), checkKind),
+		ValidArgsFunction: completeKind,
 		RunE: a.run(func(_ context.Context, args []string) error {
 			opts.Kind, opts.Name = scaffold.Kind(args[0]), args[1]
 			p, err := a.project()
 			if err != nil {
 				return err
 			}
-			return a.edit(p.Root, edited{DryRun: dryRun, What: "add " + args[0] + " " + args[1]}, func(root string) (*scaffold.Plan, error) {
+			result := edited{What: fmt.Sprintf("add %s %s", opts.Kind, opts.Name), DryRun: dryRun}
+			return a.edit(p.Root, result, func(root string) (*scaffold.Plan, error) {
 				return scaffold.Add(root, opts)
 			})
 		}),
 	}
-	command.Flags().StringArrayVar(&opts.Attributes, "attr", nil, "an attribute, or a function's parameter, as `NAME:TYPE[:MODE][:sensitive]` (repeatable)")
+	command.Flags().StringArrayVar(&opts.Attributes, "attr", nil,
+		"an attribute, or a function's parameter, as `NAME:TYPE[:MODE][:sensitive]` (repeatable)")
 	dryRunFlag(command, &dryRun)
 	return command
+}
+
+func checkKind(_ *cobra.Command, args []string) error {
+	if slices.Contains(addKinds, args[0]) {
+		return nil
+	}
+	return fmt.Errorf("%q is not a kind: use %s", args[0], strings.Join(addKinds, ", "))
+}
+
+func completeKind(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return addKinds, cobra.ShellCompDirectiveNoFileComp
 }

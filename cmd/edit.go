@@ -14,8 +14,11 @@ func dryRunFlag(command *cobra.Command, dryRun *bool) {
 	command.Flags().BoolVar(dryRun, "dry-run", false, "show the diff, and write nothing")
 }
 
-// edit plans a change to the provider's source, and applies it or shows it.
-func (a *app) edit(root string, result edited, makePlan func(root string) (*scaffold.Plan, error)) error {
+// A planMaker works out a change to the source of the provider in root.
+type planMaker func(root string) (*scaffold.Plan, error)
+
+// edit plans a change, applies it unless result is a dry run's, and reports result with the rest filled in.
+func (a *app) edit(root string, result edited, makePlan planMaker) error {
 	plan, err := makePlan(root)
 	if err != nil {
 		return err
@@ -33,25 +36,23 @@ func (a *app) edit(root string, result edited, makePlan func(root string) (*scaf
 
 // remarks reports what a plan has to say beyond its files.
 func (a *app) remarks(root string, plan *scaffold.Plan) {
-	left := unsure{verbose: a.verbose}
+	doubts := unsure{verbose: a.verbose}
 	for _, doubt := range plan.Doubts() {
 		file := filepath.Join(root, doubt.Path)
 		if rel, err := filepath.Rel(a.dir, file); err == nil && !a.json {
 			file = rel
 		}
-		left.Places = append(left.Places, report.Place{File: file, Line: doubt.Line, Source: doubt.Text})
+		doubts.Places = append(doubts.Places, report.Place{File: file, Line: doubt.Line, Source: doubt.Text})
 	}
-	if len(left.Places) > 0 {
-		a.ui.Report(left)
+	if len(doubts.Places) > 0 {
+		a.ui.Report(doubts)
 	}
 	for _, warning := range plan.Warnings() {
 		a.ui.Report(&report.Problem{Warning: true, What: warning})
 	}
 }
 
-// How many files or places a list shows without --verbose.
-const listed = 30
-
+// edited reports the files that a command wrote, or their diff.
 type edited struct {
 	What    string   `json:"what"`
 	Dir     string   `json:"dir"`
@@ -77,6 +78,7 @@ func (e edited) Lines() (lines []report.Line) {
 	return append(shortened(lines, e.verbose), report.Good.Linef("%s: wrote %s", e.What, count))
 }
 
+// unsure reports a plan's doubts.
 type unsure struct {
 	Places  []report.Place `json:"places"`
 	verbose bool
@@ -88,13 +90,17 @@ func (u unsure) Lines() (lines []report.Line) {
 	for _, place := range u.Places {
 		lines = append(lines, report.Plain.Linef("  %s:%d: %s", place.File, max(1, place.Line), place.Source))
 	}
-	heading := report.Warn.Linef("left as it was, since it may mean something else: %s", report.Count(len(u.Places), "place"))
+	count := report.Count(len(u.Places), "place")
+	heading := report.Warn.Linef("left as it was, since it may mean something else: %s", count)
 	return append([]report.Line{heading}, shortened(lines, u.verbose)...)
 }
 
+// maxListed is how many files or places a list shows without --verbose.
+const maxListed = 30
+
 func shortened(lines []report.Line, verbose bool) []report.Line {
-	if verbose || len(lines) <= listed {
+	if verbose || len(lines) <= maxListed {
 		return lines
 	}
-	return append(lines[:listed], report.Dim.Linef("  and %d more; --verbose lists them", len(lines)-listed))
+	return append(lines[:maxListed], report.Dim.Linef("  and %d more; --verbose lists them", len(lines)-maxListed))
 }

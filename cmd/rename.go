@@ -12,35 +12,6 @@ import (
 )
 
 func newRenameCmd(a *app) *cobra.Command {
-	var dryRun bool
-	provider := &cobra.Command{
-		Use:   "provider NEW",
-		Short: "Rename the provider",
-		Long:  "Change the provider's TypeName, address, module path and Go identifiers, and its types in configurations, tests, examples and docs. The folder and the git remote keep their names.",
-		Example: `  tfdev rename provider my-cloud --dry-run
-  tfdev rename provider my-cloud`,
-		Args: cobra.ExactArgs(1),
-		RunE: a.run(func(ctx context.Context, args []string) error {
-			return a.rename(edited{DryRun: dryRun, What: "rename the provider to " + args[0]}, func(root string) (*scaffold.Plan, error) {
-				return scaffold.RenameProvider(ctx, root, args[0])
-			})
-		}),
-	}
-	resource := &cobra.Command{
-		Use:     "resource OLD NEW",
-		Short:   "Rename one type",
-		Long:    "Change one type's name in the code, configurations, tests, examples and docs. A data source or other kind of the same name is renamed with it. Either name may have the provider's prefix.",
-		Example: "  tfdev rename resource example server",
-		Args:    cobra.ExactArgs(2),
-		RunE: a.run(func(ctx context.Context, args []string) error {
-			return a.rename(edited{DryRun: dryRun, What: "rename " + args[0] + " to " + args[1]}, func(root string) (*scaffold.Plan, error) {
-				return scaffold.RenameResource(ctx, root, args[0], args[1])
-			})
-		}),
-	}
-	dryRunFlag(provider, &dryRun)
-	dryRunFlag(resource, &dryRun)
-
 	command := &cobra.Command{
 		Use:     "rename",
 		Short:   "Rename the provider or one of its types, everywhere",
@@ -50,12 +21,54 @@ func newRenameCmd(a *app) *cobra.Command {
 			return errors.New("say what to rename: provider NEW, or resource OLD NEW")
 		},
 	}
-	command.AddCommand(provider, resource)
+	command.AddCommand(newRenameProviderCmd(a), newRenameResourceCmd(a))
+	return command
+}
+
+func newRenameProviderCmd(a *app) *cobra.Command {
+	var dryRun bool
+	command := &cobra.Command{
+		Use:   "provider NEW",
+		Short: "Rename the provider",
+		Long: "Change the provider's TypeName, address, module path and Go identifiers, " +
+			"and its types in configurations, tests, examples and docs. The folder and the git remote keep their names.",
+		Example: "  tfdev rename provider my-cloud --dry-run\n  tfdev rename provider my-cloud",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.run(func(ctx context.Context, args []string) error {
+			name := args[0]
+			result := edited{What: "rename the provider to " + name, DryRun: dryRun}
+			return a.rename(result, func(root string) (*scaffold.Plan, error) {
+				return scaffold.RenameProvider(ctx, root, name)
+			})
+		}),
+	}
+	dryRunFlag(command, &dryRun)
+	return command
+}
+
+func newRenameResourceCmd(a *app) *cobra.Command {
+	var dryRun bool
+	command := &cobra.Command{
+		Use:   "resource OLD NEW",
+		Short: "Rename one type",
+		Long: "Change one type's name in the code, configurations, tests, examples and docs. " +
+			"A data source or other kind of the same name is renamed with it. Either name may have the provider's prefix.",
+		Example: "  tfdev rename resource example server",
+		Args:    cobra.ExactArgs(2),
+		RunE: a.run(func(ctx context.Context, args []string) error {
+			oldName, newName := args[0], args[1]
+			result := edited{What: "rename " + oldName + " to " + newName, DryRun: dryRun}
+			return a.rename(result, func(root string) (*scaffold.Plan, error) {
+				return scaffold.RenameResource(ctx, root, oldName, newName)
+			})
+		}),
+	}
+	dryRunFlag(command, &dryRun)
 	return command
 }
 
 // rename is edit, with a warning for a workspace that it cannot reach.
-func (a *app) rename(result edited, makePlan func(root string) (*scaffold.Plan, error)) error {
+func (a *app) rename(result edited, makePlan planMaker) error {
 	p, err := a.project()
 	if err != nil {
 		return err
@@ -63,9 +76,14 @@ func (a *app) rename(result edited, makePlan func(root string) (*scaffold.Plan, 
 	if err := a.edit(p.Root, result, makePlan); err != nil {
 		return err
 	}
-	real, _ := filepath.EvalSymlinks(p.Workspace)
-	if rel, _ := filepath.Rel(p.Root, real); real != "" && !filepath.IsLocal(rel) {
-		a.ui.Report(&report.Problem{Warning: true, What: "the workspace " + real + " is outside the provider's folder, and was not changed", Fix: "Change the names there before the next cycle."})
+	workspace, _ := filepath.EvalSymlinks(p.Workspace) // Empty if there is none yet.
+	fromRoot, _ := filepath.Rel(p.Root, workspace)
+	if workspace != "" && !filepath.IsLocal(fromRoot) {
+		a.ui.Report(&report.Problem{
+			Warning: true,
+			What:    "the workspace " + workspace + " is outside the provider's folder, and was not changed",
+			Fix:     "Change the names there before the next cycle.",
+		})
 	}
 	return nil
 }
