@@ -19,12 +19,14 @@ func newMirrorCmd(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "mirror DIR",
 		Short: "Write a filesystem mirror, for containers and offline hosts",
-		Long:  "Add static builds to an unpacked filesystem mirror, under the local address and the public one on both registries' hosts. All else in DIR stays.",
+		Long: "Add static builds to an unpacked filesystem mirror, " +
+			"under the local address and the public one on both registries' hosts. All else in DIR stays.",
 		Example: `  tfdev mirror ./mirror
   tfdev mirror ./mirror --platform linux_amd64 --platform linux_arm64 --version 1.2.0`,
 		Args: cobra.ExactArgs(1),
 		RunE: a.run(func(ctx context.Context, args []string) (err error) {
-			if m.Platforms, err = plugin.ParsePlatforms(platforms); err != nil {
+			m.Platforms, err = plugin.ParsePlatforms(platforms)
+			if err != nil {
 				return &report.Problem{What: err.Error(), Usage: true}
 			}
 			if len(m.Platforms) == 0 {

@@ -18,9 +18,10 @@ func newReleaseCmd(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "release",
 		Short: "Build, sign, prove and publish the tag at HEAD",
-		Long: `Check the tag, the docs and the key; build into dist/; sum and sign; let the engine install the result from a loopback registry; then publish it on GitHub, as a draft first.
-
-The key is GPG_PRIVATE_KEY with PASSPHRASE, and the token GITHUB_TOKEN. A second run finishes an interrupted one. A published version is never replaced.`,
+		Long: "Check the tag, the docs and the key; build into dist/; sum and sign; " +
+			"let the engine install the result from a loopback registry; then publish it on GitHub, as a draft first.\n\n" +
+			"The key is GPG_PRIVATE_KEY with PASSPHRASE, and the token GITHUB_TOKEN. " +
+			"A second run finishes an interrupted one. A published version is never replaced.",
 		Example: `  tfdev release --snapshot --platform linux_amd64   needs no tag, key or token
   tfdev release --dry-run --key-file key.asc
   tfdev release --workflow                          then push a tag`,
@@ -40,13 +41,16 @@ The key is GPG_PRIVATE_KEY with PASSPHRASE, and the token GITHUB_TOKEN. A second
 	flags := command.Flags()
 	flags.BoolVar(&opts.DryRun, "dry-run", false, "stop before publishing")
 	flags.BoolVar(&opts.Draft, "draft", false, "stop before making the release public")
-	flags.BoolVar(&opts.Snapshot, "snapshot", false, "build and prove the working tree, with a throw-away key; publish nothing")
+	flags.BoolVar(&opts.Snapshot, "snapshot", false,
+		"build and prove the working tree, with a throw-away key; publish nothing")
 	flags.BoolVar(&opts.BuildOnly, "build-only", false, "only build the zips, for a later run with --prebuilt")
-	flags.BoolVar(&opts.AllowBreaking, "allow-breaking", false, "release a breaking change that the version does not announce")
+	flags.BoolVar(&opts.AllowBreaking, "allow-breaking", false,
+		"release a breaking change that the version does not announce")
 	flags.BoolVar(&workflow, "workflow", false, "only write .github/workflows/release.yml")
 	flags.StringVar(&opts.Prebuilt, "prebuilt", "", "take the zips from `DIR` instead of building them")
 	flags.StringVar(&opts.NotesFile, "notes-file", "", "take the notes from `FILE` (default the changelog's entry)")
-	flags.StringSlice("platform", nil, "build for `OS_ARCH` (repeatable; default those of .goreleaser.yml, else the usual 13)")
+	flags.StringSlice("platform", nil,
+		"build for `OS_ARCH` (repeatable; default those of .goreleaser.yml, else the usual 13)")
 	flags.String("key-file", "", "read the armored private key from `FILE`")
 	bind(flags, "platform", "release.platforms")
 	bind(flags, "key-file", "release.key_file")
@@ -61,9 +65,10 @@ The key is GPG_PRIVATE_KEY with PASSPHRASE, and the token GITHUB_TOKEN. A second
 func newVerifyCmd(a *app) *cobra.Command {
 	var key string
 	command := &cobra.Command{
-		Use:     "verify DIR",
-		Short:   "Judge a release folder by the registries' rules",
-		Long:    "Check the names, sums, signature, key, manifest and executables of any release, whoever built it. If the signature holds, this machine's executable is started, to compare its protocol with the manifest's.",
+		Use:   "verify DIR",
+		Short: "Judge a release folder by the registries' rules",
+		Long: "Check the names, sums, signature, key, manifest and executables of any release, whoever built it. " +
+			"If the signature holds, this machine's executable is started, to compare its protocol with the manifest's.",
 		Example: "  tfdev release verify dist --key signing-key.public.asc",
 		Args:    cobra.ExactArgs(1),
 		RunE: a.run(func(ctx context.Context, args []string) error {
@@ -78,9 +83,10 @@ func newVerifyCmd(a *app) *cobra.Command {
 func newKeygenCmd(a *app) *cobra.Command {
 	var opts release.KeyOptions
 	command := &cobra.Command{
-		Use:     "keygen",
-		Short:   "Make a signing key that the registries accept",
-		Long:    "Write both halves of a 4096-bit RSA key, for their owner only. If PASSPHRASE is set, it locks the private half.",
+		Use:   "keygen",
+		Short: "Make a signing key that the registries accept",
+		Long: "Write both halves of a 4096-bit RSA key, for their owner only. " +
+			"If PASSPHRASE is set, it locks the private half.",
 		Example: "  tfdev release keygen --name 'Acme releases' --email releases@example.com",
 		Args:    cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
@@ -92,7 +98,8 @@ func newKeygenCmd(a *app) *cobra.Command {
 			return err
 		}),
 	}
-	command.Flags().StringVar(&opts.Dir, "dir", "", "write the key in `DIR` (default tfdev/keys in your configuration folder)")
+	command.Flags().StringVar(&opts.Dir, "dir", "",
+		"write the key in `DIR` (default tfdev/keys in your configuration folder)")
 	command.Flags().StringVar(&opts.Name, "name", "Provider releases", "the `NAME` on the key")
 	command.Flags().StringVar(&opts.Email, "email", "", "the `ADDRESS` on the key")
 	return command

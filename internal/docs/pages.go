@@ -88,6 +88,13 @@ type place struct {
 	folder, name string
 }
 
+func (p place) isIndex() bool { return p.folder == "" }
+
+func (p place) isGuide() bool { return p.folder == "guides" }
+
+// describesType reports whether the page is that of a resource, a data source, a function or the like.
+func (p place) describesType() bool { return !p.isIndex() && !p.isGuide() }
+
 // placeOf reports false for a file that the registries do not read.
 func placeOf(file string) (place, bool) {
 	for _, l := range []layout{modern, legacy} {

@@ -23,7 +23,8 @@ func (r Repo) Run(ctx context.Context, args ...string) (string, error) {
 
 func (r Repo) run(ctx context.Context, env []string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Env = string(r), slices.Concat(os.Environ(), []string{"GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0"}, env)
+	cmd.Dir = string(r)
+	cmd.Env = slices.Concat(os.Environ(), []string{"GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0"}, env)
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
@@ -44,6 +45,9 @@ func (r Repo) Commit(ctx context.Context, ref string) (string, error) {
 	return r.Run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
 }
 
+// Short abbreviates a commit's hash.
+func Short(commit string) string { return commit[:min(7, len(commit))] }
+
 // Shallow reports whether the clone lacks some of the history, and so perhaps some tags.
 func (r Repo) Shallow(ctx context.Context) bool {
 	answer, _ := r.Run(ctx, "rev-parse", "--is-shallow-repository")
@@ -53,7 +57,8 @@ func (r Repo) Shallow(ctx context.Context) bool {
 // IsVersion reports whether a tag has the form that the registries read: v and three numbers, then any prerelease.
 func IsVersion(tag string) bool { return tag != "" && semver.Canonical(tag)+semver.Build(tag) == tag }
 
-// Versions lists the version tags that pass these filters of git tag, newest first. Without a repository there are none.
+// Versions lists the version tags that pass these filters of git tag, newest first.
+// Without a repository there are none.
 func (r Repo) Versions(ctx context.Context, filters ...string) []string {
 	out, _ := r.Run(ctx, append([]string{"tag", "--list"}, filters...)...)
 	tags := slices.DeleteFunc(strings.Fields(out), func(tag string) bool { return !IsVersion(tag) })
@@ -62,19 +67,21 @@ func (r Repo) Versions(ctx context.Context, filters ...string) []string {
 	return tags
 }
 
-// Export writes a commit's files under dir. It returns the repository's top, and this folder's place in the copy.
-func (r Repo) Export(ctx context.Context, commit, dir string) (top, twin string, err error) {
+// Export writes a commit's files under dir. It returns the repository's top, and this folder's path in the copy.
+func (r Repo) Export(ctx context.Context, commit, dir string) (top, copied string, err error) {
 	where, err := r.Run(ctx, "rev-parse", "--show-toplevel", "--show-prefix")
 	if err != nil {
 		return "", "", err
 	}
 	top, prefix, _ := strings.Cut(where, "\n")
 	// An index of its own leaves the user's alone. git archive would drop the files marked export-ignore.
-	index := []string{"GIT_INDEX_FILE=" + dir + ".index"}
-	defer os.Remove(dir + ".index")
-	if _, err := Repo(top).run(ctx, index, "-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "read-tree", commit); err != nil {
+	index := dir + ".index"
+	defer os.Remove(index)
+	env := []string{"GIT_INDEX_FILE=" + index}
+	readTree := []string{"-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "read-tree", commit}
+	if _, err := Repo(top).run(ctx, env, readTree...); err != nil {
 		return "", "", err
 	}
-	_, err = Repo(top).run(ctx, index, "checkout-index", "--all", "--prefix="+filepath.ToSlash(dir)+"/")
+	_, err = Repo(top).run(ctx, env, "checkout-index", "--all", "--prefix="+filepath.ToSlash(dir)+"/")
 	return filepath.Clean(top), filepath.Join(dir, prefix), err
 }

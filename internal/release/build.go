@@ -8,109 +8,163 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/plugin"
 	"github.com/tfdev/tfdev/internal/project"
+	"github.com/tfdev/tfdev/internal/release/recipe"
 	"github.com/tfdev/tfdev/internal/report"
 )
+
+// A builder makes a release's zips.
+type builder struct {
+	project  *project.Project
+	reporter report.Reporter
+	recipe   recipe.Recipe
+	stamp    recipe.Stamp
+	prebuilt prebuiltZips
+	// work holds the executables. stage holds the release's files until they are proven.
+	work, stage string
+}
+
+func (j job) newBuilder(p plan, scratch string) (builder, error) {
+	b := builder{
+		project:  j.project,
+		reporter: j.reporter,
+		recipe:   p.recipe,
+		stamp:    j.stamp(p.revision),
+		prebuilt: p.prebuilt,
+		work:     scratch,
+		stage:    filepath.Join(scratch, "stage"),
+	}
+	return b, os.Mkdir(b.stage, 0o700)
+}
 
 // providerEnv is the environment of the provider and the engine. Users will not have the author's variables.
 func providerEnv() project.Env { return project.Environ().Bare() }
 
-func (j *job) binary(platform plugin.Platform) string {
-	return filepath.Join(j.work, platform.String(), j.executable(platform))
+// binary is where a platform's executable is built.
+func (b builder) binary(platform plugin.Platform) string {
+	return filepath.Join(b.work, platform.String(), b.stamp.Executable(platform))
 }
 
-// tryHere builds for this machine first: what the binary says may stop the release before the long builds.
-func (j *job) tryHere(ctx context.Context) (err error) {
-	here := j.engine.Platform
-	if archive := j.prebuilt[here]; archive != "" {
-		err = plugin.Extract(archive, j.executable(here), j.binary(here))
+// tryHere builds for this machine, starts the provider and returns its protocol.
+// It comes first, as what the provider says may stop the release before the long builds.
+func (b builder) tryHere(ctx context.Context, here plugin.Platform) (protocol int, err error) {
+	if archive := b.prebuilt[here]; archive != "" {
+		err = plugin.Extract(archive, b.stamp.Executable(here), b.binary(here))
 	} else {
-		defer report.Busy(j.r, "building for %s", here)()
-		_, compilers := parallelism(build.Memory(), j.recipe.largest, runtime.GOMAXPROCS(0), 1)
-		err = j.compile(ctx, here, compilers)
+		defer report.Busy(b.reporter, "building for %s", here)()
+		_, compilers := b.recipe.Parallelism(1)
+		err = b.compile(ctx, here, compilers)
 	}
 	if err != nil {
-		return err
+		return 0, err
 	}
-	if j.protocol, err = plugin.Handshake(ctx, j.binary(here), providerEnv().List()); err != nil {
-		return &report.Problem{What: "the release build does not start as a provider", Detail: err.Error(), Fix: "It must start with no settings or credentials. `tfdev doctor` may say more."}
-	}
-	return j.matchManifest()
-}
-
-func (j *job) compile(ctx context.Context, platform plugin.Platform, compilers int) error {
-	ldflags, err := j.ldflags(platform)
+	protocol, err = plugin.Handshake(ctx, b.binary(here), providerEnv().List())
 	if err != nil {
-		return err
+		return 0, &report.Problem{
+			What:   "the release build does not start as a provider",
+			Detail: err.Error(),
+			Fix:    "It must start with no settings or credentials. `tfdev doctor` may say more.",
+		}
 	}
-	target, f := build.For(j.project, platform), j.recipe.flavour(platform)
-	target.Tags = slices.Concat(target.Tags, f.tags)
-	err = target.Static(ctx, j.r, j.binary(platform), ldflags, append([]string{"-p=" + strconv.Itoa(compilers)}, f.flags...)...)
-	if err != nil && ctx.Err() == nil {
-		return errors.Join(&report.Problem{What: "the build for " + platform.String() + " failed", Fix: "Correct the code, or leave that platform out of release.platforms."}, err)
-	}
-	return err
+	return protocol, nil
 }
 
-func (j *job) buildAll(ctx context.Context) error {
-	platforms := j.recipe.platforms
-	builds, compilers := parallelism(build.Memory(), j.recipe.largest, runtime.GOMAXPROCS(0), len(platforms))
+// buildAll puts a zip for every platform in the stage.
+func (b builder) buildAll(ctx context.Context) error {
+	platforms := b.recipe.Platforms
+	builds, compilers := b.recipe.Parallelism(len(platforms))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(builds)
 	for i, platform := range platforms {
 		group.Go(func() error {
-			defer report.Busy(j.r, "building for %s (%d of %d)", platform, i+1, len(platforms))()
-			staged := filepath.Join(j.stage, j.zip(platform))
-			if archive := j.prebuilt[platform]; archive != "" {
-				return copyFile(archive, staged)
-			}
-			if _, err := os.Stat(j.binary(platform)); err != nil {
-				if err := j.compile(ctx, platform, compilers); err != nil {
-					return err
-				}
-			}
-			// A large provider's binaries would fill a runner's disk.
-			return errors.Join(j.pack(platform, staged), os.Remove(j.binary(platform)))
+			defer report.Busy(b.reporter, "building for %s (%d of %d)", platform, i+1, len(platforms))()
+			return b.stageZip(ctx, platform, compilers)
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	j.done(Build, "%s %s", map[bool]string{true: "built", false: "took"}[j.Prebuilt == ""], report.Count(len(platforms), "zip"))
+	verb := "built"
+	if len(b.prebuilt) > 0 {
+		verb = "took"
+	}
+	reportStep(b.reporter, Build, "%s %s", verb, report.Count(len(platforms), "zip"))
 	return nil
 }
 
+func (b builder) stageZip(ctx context.Context, platform plugin.Platform, compilers int) error {
+	staged := filepath.Join(b.stage, b.stamp.Zip(platform))
+	if archive := b.prebuilt[platform]; archive != "" {
+		return copyFile(archive, staged)
+	}
+	// tryHere has built this machine's already.
+	if _, err := os.Stat(b.binary(platform)); err != nil {
+		if err := b.compile(ctx, platform, compilers); err != nil {
+			return err
+		}
+	}
+	// A large provider's executables would fill a runner's disk.
+	return errors.Join(b.pack(platform, staged), os.Remove(b.binary(platform)))
+}
+
+func (b builder) compile(ctx context.Context, platform plugin.Platform, compilers int) error {
+	ldflags, err := b.recipe.Ldflags(b.stamp, platform)
+	if err != nil {
+		return err
+	}
+	flags := b.recipe.Flags(platform)
+	target := build.For(b.project, platform)
+	target.Tags = slices.Concat(target.Tags, flags.Tags)
+	goFlags := append([]string{"-p=" + strconv.Itoa(compilers)}, flags.Go...)
+	err = target.Static(ctx, b.reporter, b.binary(platform), ldflags, goFlags...)
+	if err == nil || ctx.Err() != nil {
+		return err
+	}
+	return errors.Join(&report.Problem{
+		What: "the build for " + platform.String() + " failed",
+		Fix:  "Correct the code, or leave that platform out of release.platforms.",
+	}, err)
+}
+
 // pack writes a platform's zip. Its comment is the commit, by which --prebuilt knows a zip from another run.
-func (j *job) pack(platform plugin.Platform, path string) error {
+func (b builder) pack(platform plugin.Platform, path string) error {
 	out, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY|os.O_EXCL, 0o644)
 	if err != nil {
 		return err
 	}
 	archive := zip.NewWriter(out)
-	add := func(source string, mode fs.FileMode) error {
-		in, err := os.Open(source)
-		if err != nil {
-			return err
-		}
-		defer in.Close()
-		header := &zip.FileHeader{Name: filepath.Base(source), Method: zip.Deflate, Modified: j.date}
-		header.SetMode(mode)
-		entry, err := archive.CreateHeader(header)
-		if err == nil {
-			_, err = io.Copy(entry, in)
-		}
+	for _, licence := range recipe.Licences(b.project.Root) {
+		err = errors.Join(err, addToZip(archive, licence, 0o644, b.stamp.Date))
+	}
+	return errors.Join(
+		err,
+		addToZip(archive, b.binary(platform), 0o755, b.stamp.Date),
+		archive.SetComment(b.stamp.Commit),
+		archive.Close(),
+		out.Close(),
+	)
+}
+
+func addToZip(archive *zip.Writer, path string, mode fs.FileMode, date time.Time) error {
+	in, err := os.Open(path)
+	if err != nil {
 		return err
 	}
-	for _, licence := range j.licences() {
-		err = errors.Join(err, add(licence, 0o644))
+	defer in.Close()
+	header := &zip.FileHeader{Name: filepath.Base(path), Method: zip.Deflate, Modified: date}
+	header.SetMode(mode)
+	entry, err := archive.CreateHeader(header)
+	if err != nil {
+		return err
 	}
-	return errors.Join(err, add(j.binary(platform), 0o755), archive.SetComment(j.commit), archive.Close(), out.Close())
+	_, err = io.Copy(entry, in)
+	return err
 }

@@ -3,114 +3,98 @@ package release
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tfdev/tfdev/internal/docs"
 	"github.com/tfdev/tfdev/internal/git"
-	"github.com/tfdev/tfdev/internal/plugin"
+	"github.com/tfdev/tfdev/internal/release/asset"
+	"github.com/tfdev/tfdev/internal/release/recipe"
 	"github.com/tfdev/tfdev/internal/report"
 )
 
+// A check looks for faults in a plan, and changes nothing.
+type check func(context.Context, plan) error
+
+// known lists a fault among the checks that came up while the plan was read.
+func known(err error) check { return func(context.Context, plan) error { return err } }
+
 // preflight finds every fault that can be found without building, and reports them together.
-func (j *job) preflight(ctx context.Context) error {
-	defer report.Busy(j.r, "checking the release")()
-	tagged, signs := !j.Snapshot, !j.BuildOnly
-	var all report.Problems
-	for _, check := range []struct {
+func (j job) preflight(ctx context.Context, secrets secrets) (plan, error) {
+	defer report.Busy(j.reporter, "checking the release")()
+	p, errs := j.readPlan(ctx, secrets)
+	checks := []struct {
 		applies bool
-		run     func(context.Context) error
+		run     check
 	}{
-		{true, j.findVersion},
-		{tagged, j.checkClean},
-		{tagged && signs, j.findPrevious},
-		{tagged && signs, j.findRepository},
-		{signs, j.checkDocs},
-		{signs, j.loadKey},
-		{signs, j.checkManifest},
+		{true, known(errs.revision)},
+		{j.needsTag(), j.checkClean},
+		{j.readsGitHub(), j.checkFullClone},
+		{j.readsGitHub(), j.checkRepositoryName},
+		{j.signs(), j.checkDocs},
+		{j.signs(), known(errs.key)},
+		{j.signs(), j.checkManifestForm},
 		{true, j.checkLicence},
-		{true, j.readRecipe},
-		{j.Prebuilt != "", j.findPrebuilt},
-		{signs, j.readNotes},
-		{signs, j.checkExtraFiles},
-		{tagged && signs, j.checkGitHub},
-	} {
+		{true, known(errs.recipe)},
+		{j.Prebuilt != "", known(errs.prebuilt)},
+		{j.signs(), known(errs.notes)},
+		{j.signs(), j.checkExtraFiles},
+		{j.readsGitHub(), known(errs.remote)},
+		{p.remote.history != nil, j.checkHistory},
+	}
+	var faults report.Problems
+	for _, check := range checks {
 		if check.applies {
-			all = append(all, report.ProblemsOf(check.run(ctx))...)
+			faults = append(faults, report.ProblemsOf(check.run(ctx, p))...)
 		}
 	}
-	if err := errors.Join(ctx.Err(), all.Err()); err != nil {
-		return err
+	if err := errors.Join(ctx.Err(), faults.Err()); err != nil {
+		return plan{}, err
 	}
-	for _, warning := range all {
-		j.r.Report(warning)
+	for _, warning := range faults {
+		j.reporter.Report(warning)
 	}
-	j.done(Preflight, "%s %s is ready, for %s %s", j.Name, j.Version, report.Count(len(j.recipe.platforms), "platform"), j.recipe.source)
-	return nil
-}
-
-var remoteRepository = regexp.MustCompile(`[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$`)
-
-func (j *job) findRepository(ctx context.Context) error {
-	if j.repository = strings.TrimSpace(os.Getenv("GITHUB_REPOSITORY")); j.repository == "" {
-		if match := remoteRepository.FindStringSubmatch(git.Repo(j.project.Root).Remote(ctx)); match != nil {
-			j.repository = match[1]
-		}
-	}
-	_, name, named := strings.Cut(j.repository, "/")
-	switch want := plugin.Prefix + j.Name; {
-	case !named:
-		j.repository = ""
-		return &report.Problem{What: "cannot tell which GitHub repository this is", Fix: "Add it as a remote (git remote add origin URL), or set GITHUB_REPOSITORY=OWNER/" + want + "."}
-	case name != want:
-		return &report.Problem{
-			What:   fmt.Sprintf("the repository is %s, but the registries need it to be called %s", j.repository, want),
-			Detail: "They take the provider's name from the repository's, which must be in lower case.",
-			Fix:    "Rename the repository on GitHub, or the provider with `tfdev rename provider`.",
-		}
-	}
-	return nil
+	reportStep(j.reporter, Preflight, "%s %s is ready, for %s %s",
+		p.revision.Name, p.revision.Version, report.Count(len(p.recipe.Platforms), "platform"), p.recipe.Source)
+	return p, nil
 }
 
 // checkDocs judges what the registries will read: the pages at the top of the tagged commit.
-func (j *job) checkDocs(ctx context.Context) error {
-	top := j.project.Root
-	if j.tag != "" {
+func (j job) checkDocs(ctx context.Context, p plan) error {
+	top, tagged := j.project.Root, p.revision.tag != ""
+	if tagged {
 		up, _ := j.repo().Run(ctx, "rev-parse", "--show-cdup")
 		top = filepath.Join(top, up)
 	}
-	faults, err := docs.Faults(top, j.Name)
-	if committed, _ := git.Repo(top).Run(ctx, "ls-tree", "HEAD", "docs", "website/docs"); j.tag != "" && committed == "" && faults.Err() == nil {
-		faults = append(faults, &report.Problem{What: "the docs are not in the tagged commit, which is where the registries read them", Fix: "Stop ignoring them, commit them, and move the tag."})
+	faults, err := docs.Faults(top, j.project.Name)
+	if tagged && faults.Err() == nil && !hasCommittedDocs(ctx, git.Repo(top)) {
+		faults = append(faults, &report.Problem{
+			What: "the docs are not in the tagged commit, which is where the registries read them",
+			Fix:  "Stop ignoring them, commit them, and move the tag.",
+		})
 	}
 	for _, fault := range faults {
 		fault.Warning = fault.Warning || j.Snapshot
 	}
-	return errors.Join(faults, err)
+	return errors.Join(faults.Join(), err)
 }
 
-// licences lists the files that go into each zip beside the provider.
-func (j *job) licences() (paths []string) {
-	entries, _ := os.ReadDir(j.project.Root)
-	for _, entry := range entries {
-		if !entry.IsDir() && licenceName.MatchString(entry.Name()) && filepath.Ext(entry.Name()) != ".go" {
-			paths = append(paths, filepath.Join(j.project.Root, entry.Name()))
-		}
-	}
-	return paths
+func hasCommittedDocs(ctx context.Context, top git.Repo) bool {
+	listing, _ := top.Run(ctx, "ls-tree", "HEAD", "docs", "website/docs")
+	return listing != ""
 }
 
-var licenceName = regexp.MustCompile(`(?i)^((un)?licen[cs]e|copying|notice)($|[.-])`)
-
-func (j *job) checkLicence(context.Context) error {
-	if len(j.licences()) > 0 {
+func (j job) checkLicence(context.Context, plan) error {
+	if len(recipe.Licences(j.project.Root)) > 0 {
 		return nil
 	}
-	return &report.Problem{Warning: true, What: "there is no licence file, so the zips will hold none", Fix: "Add LICENSE to the provider's root."}
+	return &report.Problem{
+		Warning: true,
+		What:    "there is no licence file, so the zips will hold none",
+		Fix:     "Add LICENSE to the provider's root.",
+	}
 }
 
 // GitHub changes other characters in an asset's name, and refuses a file of 2 GiB.
@@ -118,25 +102,30 @@ var assetName = regexp.MustCompile(`^[\w+-][\w.+-]*[\w+-]$`)
 
 const maxAssetSize = 2 << 30
 
-func (j *job) checkExtraFiles(context.Context) error {
+func (j job) checkExtraFiles(context.Context, plan) error {
 	var problems report.Problems
-	var seen []string
+	taken := map[string]bool{}
 	for _, path := range j.project.Settings.Release.ExtraFiles {
 		fault := func(what, fix string) {
-			problems = append(problems, &report.Problem{What: "this file in release.extra_files " + what, Fix: fix, Place: report.Place{File: path}})
+			problems = append(problems, &report.Problem{
+				What:  "this file in release.extra_files " + what,
+				Fix:   fix,
+				Place: report.Place{File: path},
+			})
 		}
-		switch info, err := os.Stat(path); {
+		info, err := os.Stat(path)
+		switch {
 		case err != nil || !info.Mode().IsRegular():
 			fault("does not exist", "Make it before the release, or take it off the list. Each entry is one file.")
 		case info.Size() == 0 || info.Size() >= maxAssetSize:
 			fault("is empty, or 2 GiB or more, and GitHub takes neither", "Take it off the list.")
 		case !assetName.MatchString(info.Name()):
 			fault("has a name that GitHub would change", "Keep to letters, digits, dots, dashes and underscores.")
-		case isReleaseFile(info.Name()) || slices.Contains(seen, strings.ToLower(info.Name())):
+		case asset.IsReleaseFile(info.Name()) || taken[strings.ToLower(info.Name())]:
 			fault("has the name of another of the release's files", "Rename it.")
 		default:
-			seen = append(seen, strings.ToLower(info.Name()))
+			taken[strings.ToLower(info.Name())] = true
 		}
 	}
-	return problems
+	return problems.Join()
 }

@@ -1,20 +1,15 @@
 // Package release takes a tag to a signed release that is proven to install.
+//
+// Preflight reads a plan and checks it. The steps then build, sign and prove the files in a scratch folder,
+// and only files that have passed go to dist/ and to GitHub.
 package release
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
-	"time"
-
-	"github.com/natefinch/atomic"
 
 	"github.com/tfdev/tfdev/internal/engine"
-	"github.com/tfdev/tfdev/internal/plugin"
 	"github.com/tfdev/tfdev/internal/private"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
@@ -26,40 +21,30 @@ type Options struct {
 	Prebuilt, NotesFile                               string
 }
 
-// publishes reports whether the run writes to GitHub.
-func (o Options) publishes() bool { return !o.DryRun && !o.Snapshot && !o.BuildOnly }
+// needsTag reports whether the run releases a tag, as against the working tree.
+func (o Options) needsTag() bool { return !o.Snapshot }
 
-// A job is one release. Preflight fills in all but the files.
+// signs reports whether the run goes beyond the zips.
+func (o Options) signs() bool { return !o.BuildOnly }
+
+// readsGitHub reports whether the run is one that could be published.
+func (o Options) readsGitHub() bool { return o.needsTag() && o.signs() }
+
+// publishes reports whether the run writes to GitHub.
+func (o Options) publishes() bool { return o.readsGitHub() && !o.DryRun }
+
+// A job is what the user asked for. It never changes: what a step finds out, it returns.
 type job struct {
 	Options
-	project *project.Project
-	r       report.Reporter
-	secrets secrets
-
-	names
-	tag, commit string
-	// previous is the tag of the release before this one, if there is one.
-	previous   string
-	date       time.Time
-	repository string
-	notes      string
-	key        *signer
-	recipe     recipe
-	prebuilt   map[plugin.Platform]string
-	hub        *hub
-	first      bool
-
-	engine *engine.Engine
-	// work holds the binaries; stage holds the release's files until they are proven.
-	work, stage string
-	protocol    int
-	result      Released
+	project  *project.Project
+	reporter report.Reporter
 }
 
 // Run releases the project's provider.
 func Run(ctx context.Context, p *project.Project, opts Options, r report.Reporter) (err error) {
-	j := &job{Options: opts, project: p, r: r, secrets: takeSecrets(r), names: names{Name: p.Name}}
-	if err := j.preflight(ctx); err != nil {
+	j := job{Options: opts, project: p, reporter: r}
+	plan, err := j.preflight(ctx, takeSecrets(r))
+	if err != nil {
 		return err
 	}
 	scratch, err := private.NewScratch(p.Root)
@@ -67,74 +52,58 @@ func Run(ctx context.Context, p *project.Project, opts Options, r report.Reporte
 		return err
 	}
 	defer func() { err = errors.Join(err, scratch.Close()) }()
-	j.work, j.stage = scratch.Dir, filepath.Join(scratch.Dir, "stage")
-	if err := os.Mkdir(j.stage, 0o700); err != nil {
+	b, err := j.newBuilder(plan, scratch.Dir)
+	if err != nil {
 		return err
 	}
-	steps := []func(context.Context) error{j.findEngine, j.tryHere, j.compare, j.buildAll, j.sumAndSign, j.verifyAndProve, j.fillDist, j.publish}
+
 	if j.BuildOnly {
-		steps = []func(context.Context) error{j.buildAll, j.fillDist}
+		err = b.buildAll(ctx)
+	} else {
+		err = j.buildAndProve(ctx, plan, b)
+	}
+	if err := cmp.Or(err, ctx.Err()); err != nil {
+		return err
+	}
+	files, err := j.fillDist(b.stage, plan.revision.Names)
+	if err != nil {
+		return err
+	}
+	result := j.unpublished(plan, files)
+	if j.publishes() {
+		result.State, result.URL, err = j.publish(ctx, plan, files)
+		if err != nil {
+			return err
+		}
+	}
+	r.Report(result)
+	return tellActions(result, plan.revision.tag)
+}
+
+// buildAndProve leaves the signed files in the builder's stage. The cheap steps come first.
+func (j job) buildAndProve(ctx context.Context, p plan, b builder) error {
+	e, err := engine.Find(ctx, j.project.Settings, "", j.reporter)
+	if err != nil {
+		return err
+	}
+	protocol, err := b.tryHere(ctx, e.Platform)
+	if err != nil {
+		return err
+	}
+	steps := []func() error{
+		func() error { return checkManifest(j.project.Root, protocol) },
+		func() error { return j.compare(ctx, p, e, b.binary(e.Platform)) },
+		func() error { return b.buildAll(ctx) },
+		func() error { return j.sumAndSign(p, b.stage, protocol) },
+		func() error { return proof{builder: b, key: p.key, engine: e, protocol: protocol}.run(ctx) },
 	}
 	for _, step := range steps {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if err := step(ctx); err != nil {
+		if err := step(); err != nil {
 			return err
 		}
 	}
-	return j.announce()
-}
-
-func (j *job) findEngine(ctx context.Context) (err error) {
-	j.engine, err = engine.Find(ctx, j.project.Settings, "", j.r)
-	return err
-}
-
-// verifyAndProve does both at once. A broken rule says more than the install that fails because of it.
-func (j *job) verifyAndProve(ctx context.Context) error {
-	verified := make(chan error, 1)
-	go func() { verified <- j.verify(ctx) }()
-	err := j.prove(ctx)
-	return cmp.Or(<-verified, err)
-}
-
-func (j *job) done(step Step, format string, args ...any) {
-	j.r.Report(stepDone{step, fmt.Sprintf(format, args...)})
-}
-
-func (j *job) dist() string { return filepath.Join(j.project.Root, "dist") }
-
-// fillDist replaces the release files in dist/, and leaves whatever else is there.
-func (j *job) fillDist(context.Context) error {
-	if err := os.MkdirAll(j.dist(), 0o755); err != nil {
-		return err
-	}
-	staged, err := os.ReadDir(j.stage)
-	for _, entry := range staged {
-		j.result.Files = append(j.result.Files, filepath.Join(j.dist(), entry.Name()))
-		err = errors.Join(err, copyFile(filepath.Join(j.stage, entry.Name()), filepath.Join(j.dist(), entry.Name())))
-	}
-	old, readErr := os.ReadDir(j.dist())
-	if err = errors.Join(err, readErr); err != nil {
-		return err
-	}
-	for _, entry := range old {
-		path := filepath.Join(j.dist(), entry.Name())
-		// Runs of --build-only for one version add up.
-		if _, ours := j.platformOf(entry.Name()); isReleaseFile(entry.Name()) && entry.Type().IsRegular() && !slices.Contains(j.result.Files, path) && (!j.BuildOnly || !ours) {
-			err = errors.Join(err, os.Remove(path))
-		}
-	}
-	return err
-}
-
-// copyFile replaces a file in one step. A rename would not do, as dist/ may be a volume of its own.
-func copyFile(from, to string) error {
-	file, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	return errors.Join(atomic.WriteFile(to, file), os.Chmod(to, 0o644))
+	return nil
 }

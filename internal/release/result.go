@@ -1,12 +1,7 @@
 package release
 
 import (
-	"crypto/rand"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/tfdev/tfdev/internal/plugin"
 	"github.com/tfdev/tfdev/internal/report"
@@ -36,6 +31,10 @@ func (s stepDone) Lines() []report.Line {
 	return []report.Line{report.Good.Linef("%-9s  %s", s.Step, s.Text)}
 }
 
+func reportStep(r report.Reporter, step Step, format string, args ...any) {
+	r.Report(stepDone{Step: step, Text: fmt.Sprintf(format, args...)})
+}
+
 // A State is how far a release went.
 type State string
 
@@ -63,13 +62,33 @@ type Released struct {
 
 func (Released) Type() string { return "released" }
 
-func (r Released) headline() string {
-	return r.Name + " " + r.Version + " is " + map[State]string{
-		Built:     "built, in " + r.Dir,
-		Proven:    "proven, in " + r.Dir + "; nothing was published",
-		Drafted:   "a draft, until you publish it or run the release again: " + r.URL,
-		Published: "published: " + r.URL,
-	}[r.State]
+// unpublished returns the result of a run that goes no further than dist/.
+func (j job) unpublished(p plan, files []string) Released {
+	result := Released{
+		Name:      p.revision.Name,
+		Version:   p.revision.Version,
+		State:     Built,
+		Platforms: p.recipe.Platforms,
+		Dir:       j.dist(),
+		Files:     files,
+		First:     p.isFirstRelease(),
+	}
+	if j.signs() {
+		result.State, result.Key = Proven, p.key.ID()
+	}
+	return result
+}
+
+func (r Released) stateInWords() string {
+	switch r.State {
+	case Built:
+		return "built, in " + r.Dir
+	case Proven:
+		return "proven, in " + r.Dir + "; nothing was published"
+	case Drafted:
+		return "a draft, until you publish it or run the release again: " + r.URL
+	}
+	return "published: " + r.URL
 }
 
 func (r Released) firstSteps() []string {
@@ -78,60 +97,18 @@ func (r Released) firstSteps() []string {
 	}
 	return []string{
 		"This is a first release. The repository must be public, and each registry needs two things, once:",
-		"- Terraform Registry: sign in with GitHub, add the public key " + r.Key + " under Signing Keys, then choose Publish, Provider.",
-		"- OpenTofu Registry: among the issues of opentofu/registry, fill in \"Submit new Provider\" and \"Submit new Provider Signing Key\". For the key, you must be a public member of the organisation.",
+		"- Terraform Registry: sign in with GitHub, add the public key " + r.Key + " under Signing Keys, " +
+			"then choose Publish, Provider.",
+		"- OpenTofu Registry: among the issues of opentofu/registry, " +
+			`fill in "Submit new Provider" and "Submit new Provider Signing Key". ` +
+			"For the key, you must be a public member of the organisation.",
 	}
 }
 
 func (r Released) Lines() []report.Line {
-	lines := []report.Line{report.Good.Linef("%s", r.headline())}
+	lines := []report.Line{report.Good.Linef("%s %s is %s", r.Name, r.Version, r.stateInWords())}
 	for _, text := range r.firstSteps() {
 		lines = append(lines, report.Plain.Linef("%s", text))
 	}
 	return lines
-}
-
-func (j *job) announce() error {
-	r := &j.result
-	r.Name, r.Version, r.Platforms, r.Dir, r.First = j.Name, j.Version, j.recipe.platforms, j.dist(), j.first
-	if j.BuildOnly {
-		r.State = Built
-	} else if r.State == "" {
-		r.State = Proven
-	}
-	j.r.Report(*r)
-
-	var outputs strings.Builder
-	for _, output := range [][2]string{{"version", r.Version}, {"tag", j.tag}, {"state", string(r.State)}, {"dist", r.Dir}, {"paths", strings.Join(r.Files, "\n")}, {"url", r.URL}} {
-		if strings.ContainsAny(output[1], "\r\n") {
-			fmt.Fprintf(&outputs, "%s<<%s\n%s\n%[2]s\n", output[0], rand.Text(), output[1])
-		} else {
-			fmt.Fprintf(&outputs, "%s=%s\n", output[0], output[1])
-		}
-	}
-	return errors.Join(appendTo("GITHUB_OUTPUT", outputs.String), appendTo("GITHUB_STEP_SUMMARY", r.summary))
-}
-
-// summary is Markdown. The name and the version hold nothing that it would read as markup.
-func (r Released) summary() string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "## %s%s %s: %s\n\n| File | SHA-256 |\n|---|---|\n", plugin.Prefix, r.Name, r.Version, r.State)
-	for _, path := range r.Files {
-		sum, _ := plugin.Sum(path)
-		fmt.Fprintf(&text, "| `%s` | `%s` |\n", filepath.Base(path), sum)
-	}
-	return text.String() + "\n" + strings.Join(r.firstSteps(), "\n") + "\n"
-}
-
-// appendTo adds to the file that Actions names in a variable, if it does.
-func appendTo(variable string, text func() string) error {
-	if os.Getenv(variable) == "" {
-		return nil
-	}
-	file, err := os.OpenFile(os.Getenv(variable), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(text())
-	return errors.Join(err, file.Close())
 }

@@ -12,20 +12,29 @@ import (
 
 type secrets struct{ key, passphrase, token string }
 
+var secretVariables = []string{"GPG_PRIVATE_KEY", "PASSPHRASE", "GITHUB_TOKEN", "GH_TOKEN"}
+
+// A shorter value could equal a secret by chance.
+const minDistinctiveLength = 12
+
 // takeSecrets moves the secrets out of tfdev's environment, so that no program that it starts inherits them.
 func takeSecrets(r report.Reporter) secrets {
 	env := project.Environ()
-	held := []string{"GPG_PRIVATE_KEY", "PASSPHRASE", "GITHUB_TOKEN", "GH_TOKEN"}
 	var values []string
-	for _, name := range held {
+	for _, name := range secretVariables {
 		values = append(values, env[name])
 	}
 	r.Hide(values...)
 	for name, value := range env {
-		// A workflow may have given one a second name. A short passphrase could equal anything.
-		if slices.Contains(held, name) || len(value) >= 12 && slices.Contains(values, value) {
+		// A workflow may have given a secret a second name.
+		isCopy := len(value) >= minDistinctiveLength && slices.Contains(values, value)
+		if isCopy || slices.Contains(secretVariables, name) {
 			_ = os.Unsetenv(name) // It fails only for a malformed name.
 		}
 	}
-	return secrets{env["GPG_PRIVATE_KEY"], env["PASSPHRASE"], strings.TrimSpace(cmp.Or(env["GITHUB_TOKEN"], env["GH_TOKEN"]))}
+	return secrets{
+		key:        env["GPG_PRIVATE_KEY"],
+		passphrase: env["PASSPHRASE"],
+		token:      strings.TrimSpace(cmp.Or(env["GITHUB_TOKEN"], env["GH_TOKEN"])),
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
+	"io"
 	"os"
 	"strings"
 	"testing"
@@ -18,48 +19,74 @@ import (
 )
 
 func TestStories(t *testing.T) {
-	e2e.Run(t, e2e.Options{Setup: func(env *testscript.Env) error {
-		env.Setenv("ACTION", e2e.Root)
-		return nil
-	}, Commands: map[string]func(*testscript.TestScript, bool, []string){
-		"github": githubCommand, "key": keyCommand, "releasable": releasable, "rezip": rezip, "sign": sign,
-	}})
+	e2e.Run(t, e2e.Options{
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("ACTION", e2e.Root)
+			return nil
+		},
+		Commands: map[string]func(*testscript.TestScript, bool, []string){
+			"github":     githubCommand,
+			"key":        keyCommand,
+			"releasable": releasable,
+			"rezip":      rezip,
+			"sign":       sign,
+		},
+	})
 }
 
 // releasable makes the files provider in p/, with docs and a licence, and tags it v1.0.0.
 // Its build for Windows is an empty program, which spares the tests a minute of compiling.
 func releasable(ts *testscript.TestScript, _ bool, _ []string) {
-	ts.Check(errors.Join(e2e.Fixture(ts.MkAbs("p")), os.MkdirAll(ts.MkAbs("p/docs/resources"), 0o755), e2e.Replace(ts.MkAbs("p/main.go"), "// The files", "//go:build !windows\n\n// The files")))
+	ts.Check(e2e.Fixture(ts.MkAbs("p")))
+	ts.Check(os.MkdirAll(ts.MkAbs("p/docs/resources"), 0o755))
+	ts.Check(e2e.Replace(ts.MkAbs("p/main.go"), "// The files", "//go:build !windows\n\n// The files"))
 	for name, content := range map[string]string{
-		"main_windows.go": "package main\n\nvar version string\n\nfunc main() { println(version) }\n",
-		"LICENSE":         "Free.\n", "docs/index.md": "# files\n", "docs/resources/item.md": "# item\n",
+		"main_windows.go":        "package main\n\nvar version string\n\nfunc main() { println(version) }\n",
+		"LICENSE":                "Free.\n",
+		"docs/index.md":          "# files\n",
+		"docs/resources/item.md": "# item\n",
 	} {
 		ts.Check(os.WriteFile(ts.MkAbs("p/"+name), []byte(content), 0o644))
 	}
-	for _, args := range []string{"init -q -b main", "add .", "commit -q -m first", "tag v1.0.0", "remote add origin git@github.com:acme/terraform-provider-files.git"} {
+	for _, args := range []string{
+		"init -q -b main",
+		"add .",
+		"commit -q -m first",
+		"tag v1.0.0",
+		"remote add origin git@github.com:acme/terraform-provider-files.git",
+	} {
 		ts.Check(ts.Exec("git", append([]string{"-C", "p"}, strings.Fields(args)...)...))
 	}
 }
 
 // key NAME rsa|ecc|expired [PASSPHRASE] writes NAME.asc and NAME.pub, and sets $GPG_PRIVATE_KEY.
 func keyCommand(ts *testscript.TestScript, _ bool, args []string) {
-	config := map[string]*packet.Config{
-		"rsa":     {RSABits: 2048},
-		"ecc":     {Algorithm: packet.PubKeyAlgoEdDSA},
-		"expired": {RSABits: 2048, KeyLifetimeSecs: 60, Time: func() time.Time { return time.Now().Add(-time.Hour) }},
-	}[args[1]]
-	key, err := openpgp.NewEntity(args[0], "", "", config)
+	name, config := args[0], &packet.Config{RSABits: 2048}
+	switch args[1] {
+	case "ecc":
+		config.Algorithm = packet.PubKeyAlgoEdDSA
+	case "expired":
+		config.KeyLifetimeSecs = 60
+		config.Time = func() time.Time { return time.Now().Add(-time.Hour) }
+	}
+	key, err := openpgp.NewEntity(name, "", "", config)
 	ts.Check(err)
-	public, err := (&signer{Entity: key}).publicHalf()
-	ts.Check(err)
+	writeArmored(ts, name+".pub", openpgp.PublicKeyType, key.Serialize)
 	if len(args) > 2 {
 		ts.Check(key.EncryptPrivateKeys([]byte(args[2]), nil))
 	}
-	var private bytes.Buffer
-	armored, err := armor.Encode(&private, openpgp.PrivateKeyType, nil)
-	ts.Check(errors.Join(err, key.SerializePrivateWithoutSigning(armored, nil), armored.Close()))
-	ts.Check(errors.Join(os.WriteFile(ts.MkAbs(args[0]+".asc"), private.Bytes(), 0o600), os.WriteFile(ts.MkAbs(args[0]+".pub"), []byte(public), 0o600)))
-	ts.Setenv("GPG_PRIVATE_KEY", private.String())
+	writeArmored(ts, name+".asc", openpgp.PrivateKeyType, func(w io.Writer) error {
+		return key.SerializePrivateWithoutSigning(w, nil)
+	})
+	ts.Setenv("GPG_PRIVATE_KEY", ts.ReadFile(name+".asc"))
+}
+
+func writeArmored(ts *testscript.TestScript, file, blockType string, write func(io.Writer) error) {
+	var text bytes.Buffer
+	block, err := armor.Encode(&text, blockType, nil)
+	ts.Check(err)
+	ts.Check(errors.Join(write(block), block.Close()))
+	ts.Check(os.WriteFile(ts.MkAbs(file), text.Bytes(), 0o600))
 }
 
 // sign KEY FILE [armored] signs a file as of the key's first day, whatever the key is.
@@ -71,7 +98,8 @@ func sign(ts *testscript.TestScript, _ bool, args []string) {
 	if len(args) > 2 {
 		detach = openpgp.ArmoredDetachSign
 	}
-	ts.Check(detach(&signature, keys[0], strings.NewReader(ts.ReadFile(args[1])), &packet.Config{Time: func() time.Time { return keys[0].PrimaryKey.CreationTime }}))
+	config := &packet.Config{Time: func() time.Time { return keys[0].PrimaryKey.CreationTime }}
+	ts.Check(detach(&signature, keys[0], strings.NewReader(ts.ReadFile(args[1])), config))
 	ts.Check(os.WriteFile(ts.MkAbs(args[1]+".sig"), signature.Bytes(), 0o644))
 }
 

@@ -2,8 +2,6 @@ package release
 
 import (
 	"context"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -12,70 +10,148 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"github.com/tfdev/tfdev/internal/diagnose"
 	"github.com/tfdev/tfdev/internal/git"
+	"github.com/tfdev/tfdev/internal/release/asset"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/schema"
 )
 
-func (j *job) repo() git.Repo { return git.Repo(j.project.Root) }
-
-// findVersion finds the tag at HEAD. It leaves a version in any case, for the other checks to work with.
-func (j *job) findVersion(ctx context.Context) (err error) {
-	j.Version, j.date = "0.0.0", time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)
-	if j.commit, err = j.repo().Commit(ctx, "HEAD"); err == nil {
-		text, _ := j.repo().Run(ctx, "show", "--no-patch", "--no-show-signature", "--format=%ct", j.commit)
-		if seconds, err := strconv.ParseInt(text, 10, 64); err == nil {
-			j.date = time.Unix(seconds, 0).UTC()
-		}
-	}
-	if j.Snapshot {
-		_, next := schema.Differences{}.Bump(append(j.repo().Versions(ctx, "--merged", "HEAD"), "v0.0.0")[0])
-		j.Version = strings.TrimSuffix(strings.TrimPrefix(next, "v")+"-snapshot-"+j.commit[:min(7, len(j.commit))], "-")
-		return nil
-	}
-	if err != nil {
-		return &report.Problem{What: j.project.Root + " is not in a git repository with a commit", Fix: "Commit the provider and tag it: git init && git add . && git commit -m 'First version' && git tag v0.1.0\nTo try a release without: tfdev release --snapshot"}
-	}
-	tag, err := j.tagAtHead(ctx)
-	if err != nil {
-		return err
-	}
-	j.tag, j.Version = tag, tag[1:]
-	if branches, _ := j.repo().Run(ctx, "for-each-ref", "refs/heads/"+tag, "refs/remotes/*/"+tag); branches != "" {
-		return &report.Problem{What: "a branch has the tag's name, " + tag + ", and the registry then ignores the tag", Fix: "Delete or rename the branch, on GitHub too."}
-	}
-	return nil
+// A revision is the commit that is being released, and its version.
+type revision struct {
+	asset.Names
+	// tag is empty for a snapshot, and commit outside a repository.
+	tag, commit string
+	date        time.Time
+	// previous is the tag that users would upgrade from, if there is one.
+	previous string
+	// isOnlyVersion says that the repository has no other version tag.
+	isOnlyVersion bool
 }
 
-func (j *job) tagAtHead(ctx context.Context) (string, error) {
-	versions := j.repo().Versions(ctx, "--points-at", "HEAD")
-	others, _ := j.repo().Run(ctx, "tag", "--points-at", "HEAD")
-	// The name alone may be a branch's, or a pull request's.
-	if pushed := os.Getenv("GITHUB_REF_NAME"); os.Getenv("GITHUB_REF_TYPE") == "tag" && pushed != "" {
-		if git.IsVersion(pushed) && !slices.Contains(versions, pushed) {
-			return "", &report.Problem{What: "the workflow runs for the tag " + pushed + ", but that is not what is checked out", Fix: "Take `ref:` out of actions/checkout."}
+// earliestZipDate stands in for the commit's date where there is no commit.
+var earliestZipDate = time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)
+
+func (j job) repo() git.Repo { return git.Repo(j.project.Root) }
+
+// findRevision finds the tag at HEAD. Even with an error it returns a version, for the checks to work with.
+func (j job) findRevision(ctx context.Context) (revision, error) {
+	repo := j.repo()
+	commit, commitErr := repo.Commit(ctx, "HEAD")
+	rev := revision{Names: asset.Names{Name: j.project.Name, Version: "0.0.0"}, commit: commit, date: earliestZipDate}
+	if commitErr == nil {
+		rev.date = commitDate(ctx, repo, commit)
+	}
+	if j.Snapshot {
+		rev.Version = snapshotVersion(ctx, repo, commit)
+		return rev, nil
+	}
+	if commitErr != nil {
+		return rev, &report.Problem{
+			What: j.project.Root + " is not in a git repository with a commit",
+			Fix: "Commit the provider and tag it: " +
+				"git init && git add . && git commit -m 'First version' && git tag v0.1.0\n" +
+				"To try a release without: tfdev release --snapshot",
 		}
-		versions, others = slices.DeleteFunc(versions, func(tag string) bool { return tag != pushed }), pushed
+	}
+	tag, err := tagAtHead(ctx, repo)
+	if err != nil {
+		return rev, err
+	}
+	rev.tag, rev.Version = tag, strings.TrimPrefix(tag, "v")
+	if j.signs() {
+		tags := repo.Versions(ctx)
+		rev.previous, rev.isOnlyVersion = previousTag(tags, tag), len(tags) == 1
+	}
+	if branches, _ := repo.Run(ctx, "for-each-ref", "refs/heads/"+tag, "refs/remotes/*/"+tag); branches != "" {
+		return rev, &report.Problem{
+			What: "a branch has the tag's name, " + tag + ", and the registry then ignores the tag",
+			Fix:  "Delete or rename the branch, on GitHub too.",
+		}
+	}
+	return rev, nil
+}
+
+func commitDate(ctx context.Context, repo git.Repo, commit string) time.Time {
+	text, _ := repo.Run(ctx, "show", "--no-patch", "--no-show-signature", "--format=%ct", commit)
+	seconds, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return earliestZipDate
+	}
+	return time.Unix(seconds, 0).UTC()
+}
+
+// snapshotVersion is a prerelease of the next patch version, such as 1.2.1-snapshot-0ac9c92.
+func snapshotVersion(ctx context.Context, repo git.Repo, commit string) string {
+	latest := "v0.0.0"
+	if tags := repo.Versions(ctx, "--merged", "HEAD"); len(tags) > 0 {
+		latest = tags[0]
+	}
+	version := strings.TrimPrefix(nextPatch(latest), "v") + "-snapshot"
+	if commit != "" {
+		version += "-" + git.Short(commit)
+	}
+	return version
+}
+
+// nextPatch returns the tag of the next patch version, or nothing if tag is no version.
+func nextPatch(tag string) string {
+	_, next := schema.Differences{}.Bump(tag)
+	return next
+}
+
+func tagAtHead(ctx context.Context, repo git.Repo) (string, error) {
+	versions := repo.Versions(ctx, "--points-at", "HEAD")
+	listing, _ := repo.Run(ctx, "tag", "--points-at", "HEAD")
+	tags := strings.Fields(listing)
+	// In Actions, only the tag that was pushed counts.
+	if pushed := pushedTag(); pushed != "" {
+		if slices.Contains(versions, pushed) {
+			return pushed, nil
+		}
+		if git.IsVersion(pushed) {
+			return "", &report.Problem{
+				What: "the workflow runs for the tag " + pushed + ", but that is not what is checked out",
+				Fix:  "Take `ref:` out of actions/checkout.",
+			}
+		}
+		versions, tags = nil, []string{pushed}
 	}
 	switch {
 	case len(versions) > 0:
 		return versions[0], nil
-	case others != "":
-		return "", &report.Problem{What: fmt.Sprintf("the tag %s is not a semantic version that the registries read", strings.Fields(others)[0]), Fix: "Tag the commit with v and three numbers, such as v1.2.0 or v1.2.0-rc.1."}
+	case len(tags) > 0:
+		return "", &report.Problem{
+			What: "the tag " + tags[0] + " is not a semantic version that the registries read",
+			Fix:  "Tag the commit with v and three numbers, such as v1.2.0 or v1.2.0-rc.1.",
+		}
 	}
-	return "", &report.Problem{What: "HEAD has no version tag", Fix: "Tag it, such as with `git tag v0.1.0`. To try a release without a tag: tfdev release --snapshot"}
+	return "", &report.Problem{
+		What: "HEAD has no version tag",
+		Fix:  "Tag it, such as with `git tag v0.1.0`. To try a release without a tag: tfdev release --snapshot",
+	}
+}
+
+// previousTag picks the last version before tag, from a list with the newest first.
+// Prereleases promise users nothing, so they do not count.
+func previousTag(newestFirst []string, tag string) string {
+	for _, candidate := range newestFirst {
+		if semver.Prerelease(candidate) == "" && semver.Compare(candidate, tag) < 0 {
+			return candidate
+		}
+	}
+	return ""
 }
 
 // checkClean makes sure that what is built is what the tag holds. The release's own inputs need not be in it.
-func (j *job) checkClean(ctx context.Context) error {
-	if j.commit == "" {
+func (j job) checkClean(ctx context.Context, p plan) error {
+	if p.revision.commit == "" {
 		return nil
 	}
 	args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--", ":/"}
 	settings := j.project.Settings.Release
 	for _, path := range append([]string{j.dist(), j.Prebuilt, j.NotesFile, settings.KeyFile}, settings.ExtraFiles...) {
-		if rel, err := filepath.Rel(j.project.Root, path); err == nil && filepath.IsLocal(rel) && rel != "." {
+		rel, err := filepath.Rel(j.project.Root, path)
+		if err == nil && filepath.IsLocal(rel) && rel != "." {
 			args = append(args, ":(exclude,literal)"+filepath.ToSlash(rel))
 		}
 	}
@@ -83,70 +159,23 @@ func (j *job) checkClean(ctx context.Context) error {
 	if err != nil || status == "" {
 		return err
 	}
-	return &report.Problem{What: "the working tree is not clean, so the build would not be the tag's", Objects: strings.Split(strings.TrimSuffix(status, "\x00"), "\x00"), Fix: "Commit these and move the tag, or remove or ignore them."}
+	return &report.Problem{
+		What:    "the working tree is not clean, so the build would not be the tag's",
+		Objects: strings.Split(strings.TrimSuffix(status, "\x00"), "\x00"),
+		Fix:     "Commit these and move the tag, or remove or ignore them.",
+	}
 }
 
-// findPrevious finds the release that users would upgrade from. Prereleases promise them nothing.
-func (j *job) findPrevious(ctx context.Context) error {
-	if j.tag == "" {
+// checkFullClone refuses a shallow clone, whose tags may not include the one to compare with.
+func (j job) checkFullClone(ctx context.Context, p plan) error {
+	rev := p.revision
+	if rev.tag == "" || j.AllowBreaking {
 		return nil
 	}
-	tags := j.repo().Versions(ctx)
-	j.first = len(tags) == 1
-	if i := slices.IndexFunc(tags, func(tag string) bool { return semver.Prerelease(tag) == "" && semver.Compare(tag, j.tag) < 0 }); i >= 0 {
-		j.previous = tags[i]
-	}
-	_, next := schema.Differences{}.Bump(j.previous)
-	if j.AllowBreaking || next == j.tag || !j.repo().Shallow(ctx) {
+	// No version can lie between a tag and its next patch.
+	previousIsCertain := nextPatch(rev.previous) == rev.tag
+	if previousIsCertain || !j.repo().Shallow(ctx) {
 		return nil
 	}
 	return schema.Shallow("the previous release's tag, to compare this one with")
-}
-
-// compare refuses a breaking change that the version does not announce.
-func (j *job) compare(ctx context.Context) error {
-	if j.previous == "" || schema.Announces(j.previous, j.tag) {
-		return nil
-	}
-	breaking, err := j.breakingChanges(ctx)
-	if err != nil {
-		for _, problem := range report.ProblemsOf(err) {
-			problem.Warning, problem.Fix = j.AllowBreaking, "With nothing to compare, only --allow-breaking releases it."
-			if j.AllowBreaking {
-				j.r.Report(problem)
-				return ctx.Err()
-			}
-		}
-		return err
-	}
-	if len(breaking) == 0 {
-		j.done(Compare, "no breaking change since %s", j.previous)
-		return nil
-	}
-	_, next := breaking.Bump(j.previous)
-	problem := &report.Problem{Warning: j.AllowBreaking, What: fmt.Sprintf("%s has breaking changes since %s, which its version does not announce", j.tag, j.previous)}
-	for _, difference := range breaking {
-		problem.Objects = append(problem.Objects, difference.String())
-	}
-	if j.AllowBreaking {
-		j.r.Report(problem)
-		return nil
-	}
-	problem.Fix = "Release it as " + next + ", or pass --allow-breaking."
-	return problem
-}
-
-func (j *job) breakingChanges(ctx context.Context) (schema.Differences, error) {
-	now, err := schema.Load(ctx, j.engine, j.Name, j.binary(j.engine.Platform), providerEnv(), j.r)
-	if err != nil {
-		return nil, diagnose.Explainer{Project: j.project}.Error(err)
-	}
-	static := *j.project
-	f := j.recipe.flavour(j.engine.Platform)
-	static.Settings.Build.Cgo, static.Settings.Build.Tags = false, slices.Concat(static.Settings.Build.Tags, f.tags)
-	past, err := schema.AtRef(ctx, &static, j.engine, j.previous, providerEnv(), j.r, append([]string{"-trimpath"}, f.flags...)...)
-	if err != nil {
-		return nil, err
-	}
-	return schema.Compare(past.Schema, now).Breaking(), past.Close()
 }

@@ -35,9 +35,6 @@ const (
 	ProviderCrashed
 )
 
-// A Draft is a problem that has been noted, and may still be added to. Unlike a Problem, it is no error to check.
-type Draft Problem
-
 // A Place is a position in a file. File is absolute; Source is the text of the line.
 type Place struct {
 	File   string `json:"file,omitempty"`
@@ -83,6 +80,14 @@ func (ps Problems) Err() error {
 		}
 	}
 	return nil
+}
+
+// Join returns ps as an error even when it holds only warnings, or nil when it is empty.
+func (ps Problems) Join() error {
+	if len(ps) == 0 {
+		return nil
+	}
+	return ps
 }
 
 // ProblemsOf returns the problems in any error, joined ones included.

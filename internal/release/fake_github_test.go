@@ -19,8 +19,8 @@ import (
 
 const testToken = "ghs_0123456789abcdef"
 
-// A fakeHub is the part of GitHub that a release touches, with faults on demand.
-type fakeHub struct {
+// A fakeGitHub is the part of GitHub that a release touches, with faults on demand.
+type fakeGitHub struct {
 	sync.Mutex
 	api, uploads *httptest.Server
 	releases     []*github.RepositoryRelease
@@ -32,27 +32,32 @@ type fakeHub struct {
 	lastID    int64
 }
 
-var hubs sync.Map
+// fakes holds each running story's fakeGitHub.
+var fakes sync.Map
 
 // githubCommand is the story's GitHub:
 //
 //	github start                          sets the token and the API's address
-//	github fail OP FAULT...               list, create, upload or update; see faulty
+//	github fail OP FAULT...               list, create, upload or update; see answerWithFault
 //	github has TAG draft|public ASSET...  a release that is there already; ASSET is NAME or NAME=FILE
 //	github no-digests                     assets come without a digest
 //	github show                           prints the releases, and the writes since the last show
 func githubCommand(ts *testscript.TestScript, _ bool, args []string) {
 	if args[0] == "start" {
-		h := &fakeHub{content: map[int64][]byte{}, faults: map[string][]string{}}
+		h := &fakeGitHub{content: map[int64][]byte{}, faults: map[string][]string{}}
 		h.api, h.uploads = httptest.NewServer(h.routes()), httptest.NewServer(h.routes())
-		hubs.Store(ts, h)
-		ts.Defer(func() { h.api.Close(); h.uploads.Close(); hubs.Delete(ts) })
+		fakes.Store(ts, h)
+		ts.Defer(func() {
+			h.api.Close()
+			h.uploads.Close()
+			fakes.Delete(ts)
+		})
 		ts.Setenv("GITHUB_API_URL", h.api.URL)
 		ts.Setenv("GITHUB_TOKEN", testToken)
 		return
 	}
-	found, _ := hubs.Load(ts)
-	h := found.(*fakeHub)
+	found, _ := fakes.Load(ts)
+	h := found.(*fakeGitHub)
 	h.Lock()
 	defer h.Unlock()
 	switch args[0] {
@@ -61,17 +66,23 @@ func githubCommand(ts *testscript.TestScript, _ bool, args []string) {
 	case "no-digests":
 		h.noDigests = true
 	case "has":
-		release := h.create(github.CreateReleaseRequest{TagName: args[1], Draft: new(args[2] == "draft"), Body: new("Written by hand.")})
+		release := h.create(github.CreateReleaseRequest{
+			TagName: args[1],
+			Draft:   new(args[2] == "draft"),
+			Body:    new("Written by hand."),
+		})
 		for _, asset := range args[3:] {
-			name, file, real := strings.Cut(asset, "=")
-			if real {
-				asset = ts.ReadFile(file)
+			name, file, hasFile := strings.Cut(asset, "=")
+			content := name
+			if hasFile {
+				content = ts.ReadFile(file)
 			}
-			h.attach(release, name, []byte(asset), "uploaded")
+			h.attach(release, name, []byte(content), "uploaded")
 		}
 	case "show":
 		for _, release := range h.releases {
-			fmt.Fprintf(ts.Stdout(), "release %s draft=%v prerelease=%v assets=%d notes=%q\n", release.TagName, release.Draft, release.Prerelease, len(release.Assets), release.GetBody())
+			fmt.Fprintf(ts.Stdout(), "release %s draft=%v prerelease=%v assets=%d notes=%q\n",
+				release.TagName, release.Draft, release.Prerelease, len(release.Assets), release.GetBody())
 			for _, asset := range release.Assets {
 				fmt.Fprintf(ts.Stdout(), "%x  %s\n", sha256.Sum256(h.content[asset.GetID()]), asset.GetName())
 			}
@@ -86,23 +97,31 @@ func githubCommand(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-func (h *fakeHub) create(request github.CreateReleaseRequest) *github.RepositoryRelease {
+func (h *fakeGitHub) create(request github.CreateReleaseRequest) *github.RepositoryRelease {
 	h.lastID++
 	release := &github.RepositoryRelease{
-		ID: h.lastID, TagName: request.TagName, Draft: request.GetDraft(), Prerelease: request.GetPrerelease(), Body: request.Body,
-		HTMLURL: "https://example.com/" + request.TagName, UploadURL: fmt.Sprintf("%s/uploads/%d{?name,label}", h.uploads.URL, h.lastID),
+		ID:         h.lastID,
+		TagName:    request.TagName,
+		Draft:      request.GetDraft(),
+		Prerelease: request.GetPrerelease(),
+		Body:       request.Body,
+		HTMLURL:    "https://example.com/" + request.TagName,
+		UploadURL:  fmt.Sprintf("%s/uploads/%d{?name,label}", h.uploads.URL, h.lastID),
 	}
 	h.releases = append(h.releases, release)
 	return release
 }
 
-func (h *fakeHub) attach(release *github.RepositoryRelease, name string, content []byte, state string) *github.ReleaseAsset {
+func (h *fakeGitHub) attach(
+	release *github.RepositoryRelease, name string, content []byte, state string,
+) *github.ReleaseAsset {
 	h.lastID++
 	asset := &github.ReleaseAsset{ID: new(h.lastID), Name: &name, Size: new(len(content)), State: &state}
 	if !h.noDigests {
 		asset.Digest = new(fmt.Sprintf("sha256:%x", sha256.Sum256(content)))
 	}
-	h.content[h.lastID], release.Assets = content, append(release.Assets, asset)
+	h.content[h.lastID] = content
+	release.Assets = append(release.Assets, asset)
 	return asset
 }
 
@@ -129,14 +148,15 @@ func page[T any](c call, items []T) {
 	number, _ := strconv.Atoi(c.URL.Query().Get("page"))
 	from := min(len(items), 2*max(0, number-1))
 	if from+2 < len(items) {
-		c.ResponseWriter.Header().Set("Link", fmt.Sprintf(`<http://%s%s?page=%d>; rel="next"`, c.Host, c.URL.Path, max(1, number)+1))
+		next := fmt.Sprintf("http://%s%s?page=%d", c.Host, c.URL.Path, max(1, number)+1)
+		c.ResponseWriter.Header().Set("Link", "<"+next+`>; rel="next"`)
 	}
 	c.reply(http.StatusOK, append([]T{}, items[from:min(len(items), from+2)]...))
 }
 
-// faulty answers with the faults that need no knowledge of the operation. Those that
-// do are lost (the work is done, and the answer is 502), starter and garbled.
-func (c call) faulty() bool {
+// answerWithFault answers with a fault that any operation can have, and reports whether it did. The others
+// are lost (the work is done, and the answer is 502) and, for uploads, starter and garbled.
+func (c call) answerWithFault() bool {
 	header := c.ResponseWriter.Header()
 	switch c.fault {
 	case "limit":
@@ -158,7 +178,7 @@ func (c call) faulty() bool {
 	return true
 }
 
-func (h *fakeHub) routes() http.Handler {
+func (h *fakeGitHub) routes() http.Handler {
 	const releases = "/repos/acme/terraform-provider-files/releases"
 	mux := http.NewServeMux()
 	route := func(op, pattern string, handle func(call)) {
@@ -170,8 +190,10 @@ func (h *fakeHub) routes() http.Handler {
 			if r.PathValue("id") == "assets" {
 				c.id, _ = strconv.ParseInt(r.PathValue("part"), 10, 64)
 			}
-			if i := slices.IndexFunc(h.releases, func(release *github.RepositoryRelease) bool { return release.ID == c.id }); i >= 0 {
-				c.release = h.releases[i]
+			for _, release := range h.releases {
+				if release.ID == c.id {
+					c.release = release
+				}
 			}
 			if faults := h.faults[op]; len(faults) > 0 {
 				c.fault, h.faults[op] = faults[0], faults[1:]
@@ -182,7 +204,10 @@ func (h *fakeHub) routes() http.Handler {
 			}
 			if r.Header.Get("Authorization") != "Bearer "+testToken {
 				c.refuse(http.StatusUnauthorized, "Bad credentials")
-			} else if !c.faulty() {
+				return
+			}
+			answered := c.answerWithFault()
+			if !answered {
 				handle(c)
 			}
 		})
@@ -199,9 +224,11 @@ func (h *fakeHub) routes() http.Handler {
 		_ = json.NewDecoder(c.Body).Decode(&request)
 		if c.release.Draft && request.Draft != nil && !*request.Draft {
 			c.release.Draft = false
-			h.log = append(h.log, fmt.Sprintf("publish with %d assets, latest=%s", len(c.release.Assets), request.GetMakeLatest()))
+			entry := fmt.Sprintf("publish with %d assets, latest=%s", len(c.release.Assets), request.GetMakeLatest())
+			h.log = append(h.log, entry)
 		}
-		if c.release.Prerelease = request.GetPrerelease(); request.Body != nil {
+		c.release.Prerelease = request.GetPrerelease()
+		if request.Body != nil {
 			c.release.Body = request.Body
 		}
 		c.reply(http.StatusOK, c.release)
@@ -224,7 +251,7 @@ func (h *fakeHub) routes() http.Handler {
 	return mux
 }
 
-func (h *fakeHub) upload(c call) {
+func (h *fakeGitHub) upload(c call) {
 	name := c.URL.Query().Get("name")
 	content, _ := io.ReadAll(c.Body)
 	h.log = append(h.log, "upload "+name)
