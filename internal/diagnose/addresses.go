@@ -9,35 +9,56 @@ import (
 )
 
 // Addresses finds the modules that mean this provider but name another, before init goes looking for that one.
-func (s Explainer) Addresses() (problems report.Problems) {
-	ours := s.Project.Addresses()
-	requirements := s.Config.Requirements()
-	used := slices.IndexFunc(requirements, func(r tfconf.Requirement) bool { return slices.Contains(ours, r.Address) })
-	source := s.Project.Local().String()
-	if used >= 0 {
-		source = requirements[used].Address.ForDisplay()
+func (e Explainer) Addresses() (problems report.Problems) {
+	ours := e.Project.Addresses()
+	isOurs := func(r tfconf.Requirement) bool { return slices.Contains(ours, r.Address) }
+	requirements := e.Config.Requirements()
+	firstOurs := slices.IndexFunc(requirements, isOurs)
+	usesOurBuild := firstOurs >= 0
+	source := e.Project.Local().String()
+	if usesOurBuild {
+		source = requirements[firstOurs].Address.ForDisplay()
 	}
 	for _, r := range requirements {
-		switch {
-		case slices.Contains(ours, r.Address) || r.Address.Type != s.Project.Name || r.Module.Remote:
-		case r.Implied:
-			where := "the workspace"
-			if len(r.Module.Path) > 0 {
-				where = r.Module.Path.String()
-			}
-			problems = append(problems, &report.Problem{
-				What:   fmt.Sprintf("%s has no required_providers entry for %q, so the engine would look for hashicorp/%[2]s", where, r.Name),
-				Detail: "Each module needs its own entry; a child does not inherit its parent's.",
-				Fix:    fmt.Sprintf("Add this to that module:\nterraform {\n  required_providers {\n    %s = { source = %q }\n  }\n}", r.Name, source),
-				Place:  r.Place,
-			})
-		case used < 0:
-			problems = append(problems, &report.Problem{
-				What:  fmt.Sprintf("the workspace asks for %s, which is not this provider's address, so it would not use your build", r.Address.ForDisplay()),
-				Fix:   fmt.Sprintf("Change the source to %q, or set `address: %s` in tfdev.yaml.", source, r.Address.ForDisplay()),
-				Place: r.Place,
-			})
+		// The author cannot edit a remote module.
+		if isOurs(r) || r.Address.Type != e.Project.Name || r.Module.Remote {
+			continue
+		}
+		if r.Implied {
+			problems = append(problems, missingRequirement(r, source))
+		} else if !usesOurBuild {
+			problems = append(problems, wrongSource(r, source))
 		}
 	}
 	return problems
+}
+
+const requirementFix = `Add this to that module:
+terraform {
+  required_providers {
+    %s = { source = %q }
+  }
+}`
+
+func missingRequirement(r tfconf.Requirement, source string) *report.Problem {
+	module := "the workspace"
+	if len(r.Module.Path) > 0 {
+		module = r.Module.Path.String()
+	}
+	return &report.Problem{
+		What: fmt.Sprintf("%s has no required_providers entry for %q, so the engine would look for hashicorp/%s",
+			module, r.Name, r.Name),
+		Detail: "Each module needs its own entry; a child does not inherit its parent's.",
+		Fix:    fmt.Sprintf(requirementFix, r.Name, source),
+		Place:  r.Place,
+	}
+}
+
+func wrongSource(r tfconf.Requirement, source string) *report.Problem {
+	asked := r.Address.ForDisplay()
+	return &report.Problem{
+		What:  "the workspace asks for " + asked + ", which is not this provider's address, so it would not use your build",
+		Fix:   fmt.Sprintf("Change the source to %q, or set `address: %s` in tfdev.yaml.", source, asked),
+		Place: r.Place,
+	}
 }

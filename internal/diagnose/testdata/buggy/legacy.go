@@ -13,7 +13,7 @@ import (
 func legacy() *schema.Provider {
 	token := &schema.Schema{Type: schema.TypeString, Optional: true, Sensitive: true}
 	if _, err := os.Stat(filepath.Join(os.Getenv("HOME"), "mux")); err == nil {
-		token = &schema.Schema{Type: schema.TypeString, Required: true, Sensitive: true, DefaultFunc: schema.EnvDefaultFunc("FILES_AUTH", nil)}
+		token.Optional, token.Required, token.DefaultFunc = false, true, schema.EnvDefaultFunc("FILES_AUTH", nil)
 	}
 	return &schema.Provider{
 		Schema: map[string]*schema.Schema{"token": token},

@@ -24,7 +24,8 @@ func main() {
 		var regions []string
 		log.Print(regions[len(bug)])
 	}
-	mux, err := tf5muxserver.NewMuxServer(context.Background(), providerserver.NewProtocol5(files{}), legacy().GRPCProvider)
+	framework := providerserver.NewProtocol5(files{})
+	mux, err := tf5muxserver.NewMuxServer(context.Background(), framework, legacy().GRPCProvider)
 	if err == nil {
 		err = tf5server.Serve("registry.terraform.io/acme/files", mux.ProviderServer)
 	}

@@ -112,7 +112,12 @@ func descend(depth int) int {
 func chatter(ctx context.Context, m thingModel) {
 	tflog.Trace(ctx, "by tflog at trace")
 	tflog.Debug(ctx, "by tflog at debug")
-	tflog.Info(ctx, "by tflog: at=info", map[string]any{"name": m.Name.ValueString(), "body": "two\nlines", "quoted": "is " + m.Magic.ValueString(), "zones": []string{"a b", "c"}})
+	tflog.Info(ctx, "by tflog: at=info", map[string]any{
+		"name":   m.Name.ValueString(),
+		"body":   "two\nlines",
+		"quoted": "is " + m.Magic.ValueString(),
+		"zones":  []string{"a b", "c"},
+	})
 	log.Printf("by log with %s", m.Magic.ValueString())
 	log.Printf("[ERROR] by log at error")
 	fmt.Println("by fmt with", m.Magic.ValueString())
