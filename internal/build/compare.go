@@ -14,9 +14,9 @@ import (
 
 var directive = regexp.MustCompile(`(?m)//(?:go:(?:build|embed|debug)| \+build)\b.*`)
 
-// preamble digests the parts of a Go file that go itself reads to plan a
-// build: its package, imports and directives. It is empty if they do not parse.
-func preamble(path string) string {
+// outline digests the parts of a Go file that go itself reads to plan a build:
+// its package, imports and directives. It is empty if they do not parse.
+func outline(path string) string {
 	src, err := os.ReadFile(path)
 	if err != nil {
 		return ""
@@ -34,14 +34,16 @@ func preamble(path string) string {
 }
 
 // compareArchives reports whether two compiled packages differ at all, and in what they export.
-func compareArchives(oldPath, newPath string) (code, exports bool) {
+func compareArchives(oldPath, newPath string) (codeDiffers, exportsDiffer bool) {
 	before, _ := os.ReadFile(oldPath)
 	after, _ := os.ReadFile(newPath)
-	return !bytes.Equal(before, after), exportsOf(before) == nil || !bytes.Equal(exportsOf(before), exportsOf(after))
+	sameExports := exportsOf(before) != nil && bytes.Equal(exportsOf(before), exportsOf(after))
+	return !bytes.Equal(before, after), !sameExports
 }
 
 // exportsOf returns the first member of an ar archive, where the compiler puts a package's exports.
 func exportsOf(archive []byte) []byte {
+	// The archive's magic takes 8 bytes. The member's header then has its size, in decimal, at a fixed place.
 	const sizeAt, sizeEnd, dataAt = 56, 66, 68
 	if len(archive) < dataAt || !bytes.HasPrefix(archive, []byte("!<arch>\n__.PKGDEF")) {
 		return nil

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -16,8 +15,8 @@ import (
 )
 
 var (
-	errUnusual = errors.New("only go build can handle this change")
-	errSame    = errors.New("the last build still holds")
+	errNeedsGo   = errors.New("only go build can handle this change")
+	errUnchanged = errors.New("the last build still holds")
 )
 
 // direct repeats go's own compiler and linker commands after an edit inside
@@ -25,161 +24,93 @@ var (
 // and shows when the compile has passed. It hands any other change back to go:
 // a stale build is worse than a slow one.
 type direct struct {
-	target Target
-	r      report.Reporter
-	work   string
-	script script
-	inputs Inputs
-	stamps map[string]stamp
-	// units are the packages that can change, dependencies first; owners gives each Go file's.
+	target   Target
+	reporter report.Reporter
+	// work takes the place of $WORK in go's commands.
+	work string
+	// link is the linker's command, with the variables that go sets for it.
+	link []string
+	// importcfgs holds the text of the files that the commands name with -importcfg.
+	importcfgs map[string]string
+	inputs     Inputs
+	stamps     stamps
+	// units are the packages that can change, dependencies first. owners gives each Go file's.
 	units  []*unit
 	owners map[string]*unit
-	// archives gives the present file for each $WORK/bNNN/_pkg_.a of the script.
+	// archives gives the present file for each $WORK/bNNN/_pkg_.a of the commands.
 	archives map[string]string
-	// unlinked says that a package differs from the one in the last binary.
-	unlinked bool
+	// needsLink says that a package differs from the one in the last binary.
+	needsLink bool
 }
 
 // A unit is one package, and how to compile it.
 type unit struct {
 	*goPackage
+	// output is its archive, as the commands name it.
 	output string
 	// command is the compiler's, less the files. It is nil if the package needs more than that one command.
-	command   []string
-	preambles map[string]string
-	stale     bool
+	command []string
+	// outlines holds each file's, as go last saw it.
+	outlines map[string]string
+	stale    bool
 }
 
-var (
-	packageFile = regexp.MustCompile(`(?m)^packagefile (.+)=(\$WORK/b\d+/_pkg_\.a)$`)
-	workPath    = regexp.MustCompile(`\$WORK(/b\d+/_pkg_\.a)?`)
-)
-
-// learn asks go for its commands. It returns nil if they are not the plain ones that direct can repeat.
-func (b *Builder) learn(ctx context.Context, packages []*goPackage, inputs Inputs, stamps map[string]stamp) *direct {
-	t := b.Target
-	if t.Cgo || runtime.GOOS == "windows" {
-		return nil
-	}
-	_, text, err := t.goCommand(ctx, b.r, "build", append(t.flags(), "-n", "-a", "-o", os.DevNull)...)
-	if err != nil {
-		return nil
-	}
-	d := &direct{
-		target: t, r: b.r, work: filepath.Join(b.scratch.Dir, "work"), script: parseScript(string(text)),
-		inputs: inputs, stamps: stamps, owners: map[string]*unit{}, archives: map[string]string{},
-	}
-	outputs := map[string]string{}
-	for _, match := range packageFile.FindAllStringSubmatch(d.script.files[importcfgOf(d.script.link)], -1) {
-		outputs[match[1]] = match[2]
-	}
-	needed := map[string]string{}
-	for _, p := range packages {
-		output := outputs[p.ImportPath]
-		if p.Export != "" {
-			d.archives[output] = p.Export
-		}
-		// A cached module imports an editable one when that replaces one of its dependencies.
-		if !p.editable() && !slices.ContainsFunc(d.units, func(u *unit) bool { return slices.Contains(p.Imports, u.ImportPath) }) {
-			continue
-		}
-		u := &unit{goPackage: p, output: output, command: plainCommand(d.script.compiles[output], p), preambles: map[string]string{}}
-		d.units = append(d.units, u)
-		needed[importcfgOf(u.command)] = d.script.files[importcfgOf(u.command)]
-		for _, path := range u.files() {
-			d.owners[path], u.preambles[path] = u, preamble(path)
-		}
-	}
-	if len(outputs) == 0 || len(d.archives) != len(outputs) || d.archives[""] != "" {
-		return nil
-	}
-	needed[importcfgOf(d.script.link)] = d.script.files[importcfgOf(d.script.link)]
-	d.script = script{files: needed, link: d.script.link}
-	return d
-}
-
-// plainCommand returns a compiler command less its files, if those are just the package's Go files.
-func plainCommand(command []string, p *goPackage) []string {
-	end := slices.Index(command, "-pack") + 1
-	named := func(argument, file string) bool {
-		// go shortens a path that starts with the folder it last changed to.
-		return strings.HasSuffix(filepath.Join(p.Dir, file), strings.TrimPrefix(argument, ".")) && filepath.Base(argument) == file
-	}
-	if end == 0 || !slices.EqualFunc(command[end:], p.GoFiles, named) {
-		return nil
-	}
-	for i, w := range command[:end] {
-		// Embeds, assembly, coverage and profiles all need another file from the work folder.
-		if strings.Contains(w, "$WORK") && !slices.Contains([]string{"-o", "-trimpath", "-importcfg"}, command[i-1]) {
-			return nil
-		}
-		if w == "-buildid" {
-			// With the id of go's own archive, the same code gives the same bytes.
-			command[i+1] = p.BuildID
-		}
-	}
-	return command[:end]
-}
-
-// importcfgOf returns the file that tells a command where each package's archive is.
-func importcfgOf(command []string) string {
-	if i := slices.Index(command, "-importcfg"); i >= 0 && i+1 < len(command) {
-		return command[i+1]
-	}
-	return ""
-}
+func (p *goPackage) imports(u *unit) bool { return slices.Contains(p.Imports, u.ImportPath) }
 
 func (d *direct) build(ctx context.Context, out string, saved []string, compiled func()) (id string, err error) {
-	if !d.markStale(saved) {
-		return "", errUnusual
+	if err := d.markStale(saved); err != nil {
+		return "", err
 	}
 	for _, u := range d.units {
-		if u.stale {
-			if err := d.compile(ctx, u); err != nil {
-				return "", err
-			}
+		if !u.stale {
+			continue
+		}
+		if err := d.compile(ctx, u); err != nil {
+			return "", err
 		}
 	}
-	if !d.unlinked {
-		return "", errSame
+	if !d.needsLink {
+		return "", errUnchanged
 	}
 	if compiled != nil {
 		compiled()
 	}
-	env := variables(d.script.link)
-	if err := d.run(ctx, d.target.Root, env, d.script.link[len(env):], out); err != nil {
-		if ctx.Err() == nil {
-			err = errUnusual // If it is the code's fault, go will say the same.
+	env := variables(d.link)
+	if err := d.run(ctx, d.target.Root, env, d.link[len(env):], out); err != nil {
+		if ctx.Err() != nil {
+			return "", err
 		}
-		return "", err
+		return "", errNeedsGo // If it is the code's fault, go will say the same.
 	}
-	d.unlinked = false
+	d.needsLink = false
 	return plugin.ID(out)
 }
 
-// markStale finds the packages whose files changed. It reports false for a change that is not a plain edit.
-func (d *direct) markStale(saved []string) bool {
+// markStale marks the packages whose files changed. It returns errNeedsGo for a change that is not a plain edit.
+func (d *direct) markStale(saved []string) error {
 	stamps := d.inputs.scan()
 	if len(stamps) != len(d.stamps) {
-		return false
+		return errNeedsGo
 	}
 	for path, now := range stamps {
 		// A stamp can miss a quick second save of the same size, which the watcher sees.
-		if before, known := d.stamps[path]; known && before == now && !slices.Contains(saved, path) {
+		before, known := d.stamps[path]
+		if known && before == now && !slices.Contains(saved, path) {
 			continue
 		}
 		u := d.owners[path]
-		if u == nil || u.preambles[path] == "" || u.preambles[path] != preamble(path) || d.embedded(path) {
-			return false
+		isPlainEdit := u != nil && u.outlines[path] != "" && u.outlines[path] == outline(path) && !d.isEmbedded(path)
+		if !isPlainEdit {
+			return errNeedsGo
 		}
 		u.stale = true
 	}
 	d.stamps = stamps
-	return true
+	return nil
 }
 
-// embedded reports whether a Go file may also be some package's data.
-func (d *direct) embedded(path string) bool {
+// isEmbedded reports whether a Go file may also be some package's data.
+func (d *direct) isEmbedded(path string) bool {
 	return slices.ContainsFunc(d.inputs.Embeds, func(e Embed) bool {
 		return slices.ContainsFunc(e.Matches(), func(match string) bool { return strings.HasPrefix(path, match) })
 	})
@@ -187,53 +118,68 @@ func (d *direct) embedded(path string) bool {
 
 func (d *direct) compile(ctx context.Context, u *unit) error {
 	if u.command == nil {
-		return errUnusual
+		return errNeedsGo
 	}
-	kept := filepath.Join(d.work, strings.TrimPrefix(u.output, "$WORK"))
-	if err := d.run(ctx, u.Dir, nil, slices.Concat(u.command, u.files()), kept+".new"); err != nil {
-		problems := report.ProblemsOf(err)
-		if ctx.Err() == nil && (problems[0].File == "" || strings.Contains(err.Error(), "could not import")) {
-			return errUnusual // Not the code's fault: perhaps go's cache was cleaned.
+	archive := filepath.Join(d.work, strings.TrimPrefix(u.output, "$WORK"))
+	fresh := archive + ".new"
+	if err := d.run(ctx, u.Dir, nil, slices.Concat(u.command, u.files()), fresh); err != nil {
+		if ctx.Err() != nil || isFaultInSource(err) {
+			return err
 		}
+		return errNeedsGo
+	}
+	codeDiffers, exportsDiffer := compareArchives(d.archives[u.output], fresh)
+	if err := os.Rename(fresh, archive); err != nil {
 		return err
 	}
-	code, exports := compareArchives(d.archives[u.output], kept+".new")
-	if err := os.Rename(kept+".new", kept); err != nil {
-		return err
-	}
-	d.archives[u.output], u.stale = kept, false
-	d.unlinked = d.unlinked || code
+	d.archives[u.output] = archive
+	u.stale = false
+	d.needsLink = d.needsLink || codeDiffers
 	// The compiler reads only the exports of an import, so with those unchanged its importers are too.
 	for _, importer := range d.units {
-		importer.stale = importer.stale || exports && slices.Contains(importer.Imports, u.ImportPath)
+		if exportsDiffer && importer.imports(u) {
+			importer.stale = true
+		}
 	}
 	return nil
 }
 
-// run runs one of the script's commands on the present archives, with out as its output.
+// isFaultInSource tells the author's mistake from the compiler's trouble, as when go's cache has been cleaned.
+func isFaultInSource(err error) bool {
+	return report.ProblemsOf(err)[0].File != "" && !strings.Contains(err.Error(), "could not import")
+}
+
+// run runs one of go's commands on the present archives, with out as its output.
 func (d *direct) run(ctx context.Context, dir string, env project.Env, command []string, out string) error {
-	expand := func(text string) string {
-		return workPath.ReplaceAllStringFunc(text, func(path string) string {
-			if path == "$WORK" {
-				return d.work
-			}
-			return d.archives[path]
-		})
-	}
 	importcfg := importcfgOf(command)
-	if err := os.MkdirAll(filepath.Dir(expand(importcfg)), 0o700); err != nil {
+	path, text := d.expand(importcfg), d.expand(d.importcfgs[importcfg])
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	if err := os.WriteFile(expand(importcfg), []byte(expand(d.script.files[importcfg])+"\n"), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(text+"\n"), 0o600); err != nil {
 		return err
 	}
+	// Every command starts PROGRAM -o OUTPUT.
 	argv := []string{command[0], "-o", out}
-	for _, w := range command[3:] {
-		if strings.HasPrefix(w, "$WORK") {
-			w = expand(w)
+	for _, argument := range command[3:] {
+		if strings.HasPrefix(argument, "$WORK") {
+			argument = d.expand(argument)
 		}
-		argv = append(argv, w)
+		argv = append(argv, argument)
 	}
-	_, _, err := d.target.run(ctx, d.r, dir, d.target.Environment().With(roomyHeap()).With(env).With(project.Env{"PWD": dir}), argv)
+	env = d.target.Environment().With(roomyHeap()).With(env).With(project.Env{"PWD": dir})
+	_, _, err := run(ctx, d.reporter, dir, env, argv)
 	return err
+}
+
+var workPath = regexp.MustCompile(`\$WORK(/b\d+/_pkg_\.a)?`)
+
+// expand puts real paths for $WORK and for the archives in it.
+func (d *direct) expand(text string) string {
+	return workPath.ReplaceAllStringFunc(text, func(path string) string {
+		if path == "$WORK" {
+			return d.work
+		}
+		return d.archives[path]
+	})
 }

@@ -23,20 +23,66 @@ type knobs struct {
 
 // files returns the program. An empty file is absent.
 func (k knobs) files() map[string]string {
-	pick := func(on bool, text string) string { return map[bool]string{true: text}[on] }
+	textIf := func(on bool, text string) string {
+		if on {
+			return text
+		}
+		return ""
+	}
 	return map[string]string{
-		"go.mod":  "module example.com/p\n\ngo 1.24\n",
-		"main.go": "package main\nimport (\"example.com/p/data\"; \"example.com/p/mid\")\nfunc main() { println(mid.F(), data.Text, mid.V.Last) }\n",
-		"mid/mid.go": "package mid\nimport \"example.com/p/low\"\n" + pick(k.imported, "import _ \"unicode/utf8\"\n") + strings.Repeat("\n", k.padding) +
+		"go.mod": "module example.com/p\n\ngo 1.24\n",
+		"main.go": "package main\n" +
+			"import (\"example.com/p/data\"; \"example.com/p/mid\")\n" +
+			"func main() { println(mid.F(), data.Text, mid.V.Last) }\n",
+		"mid/mid.go": "package mid\nimport \"example.com/p/low\"\n" +
+			textIf(k.imported, "import _ \"unicode/utf8\"\n") +
+			strings.Repeat("\n", k.padding) +
 			"var V = low.T{Last: 7}\nvar n int\nfunc F() int { return low.C + low.G[int]() + n }\n",
-		"mid/extra.go":  pick(k.extra, "package mid\nfunc init() { n += 100 }\n"),
-		"mid/tagged.go": pick(k.tagged, "//go:build ignore\n") + "\npackage mid\nfunc init() { n += 1000 }\n",
-		"low/low.go":    fmt.Sprintf("package low\nconst C = %d\ntype T struct { %s Last int }\nfunc G[N ~int]() N { return %d }\n", k.constant, pick(k.field, "First string;"), k.body),
-		"data/data.go":  "package data\nimport _ \"embed\"\n//go:embed text\nvar Text string\n",
-		"data/text":     fmt.Sprint("text", k.text),
+		"mid/extra.go":  textIf(k.extra, "package mid\nfunc init() { n += 100 }\n"),
+		"mid/tagged.go": textIf(k.tagged, "//go:build ignore\n") + "\npackage mid\nfunc init() { n += 1000 }\n",
+		"low/low.go": fmt.Sprintf("package low\nconst C = %d\n", k.constant) +
+			fmt.Sprintf("type T struct { %s Last int }\n", textIf(k.field, "First string;")) +
+			fmt.Sprintf("func G[N ~int]() N { return %d }\n", k.body),
+		"data/data.go": "package data\nimport _ \"embed\"\n//go:embed text\nvar Text string\n",
+		"data/text":    fmt.Sprint("text", k.text),
 	}
 }
 
+// output returns what the program prints.
+func (k knobs) output() string {
+	sum := k.constant + k.body
+	if k.extra {
+		sum += 100
+	}
+	if !k.tagged {
+		sum += 1000
+	}
+	return fmt.Sprintf("%d text%d 7\n", sum, k.text)
+}
+
+// turnOne makes one edit. Those that direct can repeat are twice as likely as the others.
+func (k *knobs) turnOne(random *rand.Rand) {
+	switch random.IntN(12) {
+	case 0, 1:
+		k.constant++
+	case 2, 3:
+		k.body++
+	case 4, 5:
+		k.padding = random.IntN(3)
+	case 6, 7:
+		k.field = !k.field
+	case 8:
+		k.imported = !k.imported
+	case 9:
+		k.extra = !k.extra
+	case 10:
+		k.tagged = !k.tagged
+	case 11:
+		k.text++
+	}
+}
+
+// routes counts the builds that went through go.
 type routes struct{ viaGo int }
 
 func (r *routes) Hide(...string) {}
@@ -68,19 +114,27 @@ func editAtRandom(t *testing.T, root string, seed uint64) {
 	written := map[string]string{}
 	write := func(files map[string]string) (saved []string) {
 		for name, content := range files {
-			if path := filepath.Join(root, name); written[name] != content {
-				saved, written[name] = append(saved, path), content
-				check(errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)))
-				if content == "" {
-					check(os.Remove(path))
-				}
+			if written[name] == content {
+				continue
+			}
+			written[name] = content
+			path := filepath.Join(root, name)
+			saved = append(saved, path)
+			check(errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)))
+			if content == "" {
+				check(os.Remove(path))
 			}
 		}
 		return saved
 	}
 	var k knobs
 	write(k.files())
-	target := Target{Source: project.Source{Root: root, Module: "example.com/p", Main: "."}, Name: "p", Platform: plugin.Host, Env: project.Environ()}
+	target := Target{
+		Source:   project.Source{Root: root, Module: "example.com/p", Main: "."},
+		Name:     "p",
+		Platform: plugin.Host,
+		Env:      project.Environ(),
+	}
 	var taken routes
 	builder, err := New(target, &taken)
 	check(err)
@@ -90,43 +144,26 @@ func editAtRandom(t *testing.T, root string, seed uint64) {
 	const steps = 16
 	random := rand.New(rand.NewPCG(seed, 2))
 	for step := range steps {
-		switch random.IntN(12) {
-		case 0, 1:
-			k.constant++
-		case 2, 3:
-			k.body++
-		case 4, 5:
-			k.padding = random.IntN(3)
-		case 6, 7:
-			k.field = !k.field
-		case 8:
-			k.imported = !k.imported
-		case 9:
-			k.extra = !k.extra
-		case 10:
-			k.tagged = !k.tagged
-		case 11:
-			k.text++
-		}
+		k.turnOne(random)
 		if random.IntN(5) == 0 {
 			// low compiles, and breaks its importer.
 			broken := k.files()
 			broken["low/low.go"] = strings.Replace(broken["low/low.go"], "const C", "const Gone", 1)
 			_, err := builder.Build(t.Context(), write(broken), func() { t.Error("the compile was said to have passed") })
-			if problems := report.ProblemsOf(err); len(problems) != 1 || problems[0].File != filepath.Join(root, "mid", "mid.go") {
+			problems := report.ProblemsOf(err)
+			if len(problems) != 1 || problems[0].File != filepath.Join(root, "mid", "mid.go") {
 				t.Fatalf("step %d: got %v, want an error in mid.go", step, err)
 			}
 		}
 		got, err := builder.Build(t.Context(), write(k.files()), nil)
 		check(err)
 		plain := filepath.Join(t.TempDir(), "plain")
-		check(target.Compile(t.Context(), report.Discard, plain, target.flags()...))
+		check(target.Compile(t.Context(), report.Discard, plain, target.developmentFlags()...))
 		id, err := plugin.ID(plain)
 		check(err)
-		sum := k.constant + k.body + map[bool]int{true: 100}[k.extra] + map[bool]int{false: 1000}[k.tagged]
 		out, err := exec.Command(got.Path).CombinedOutput()
 		check(err)
-		if want := fmt.Sprintf("%d text%d 7\n", sum, k.text); string(out) != want || got.ID != id {
+		if want := k.output(); string(out) != want || got.ID != id {
 			t.Fatalf("step %d, %+v: build %s prints %q; want %s and %q", step, k, got.ID, out, id, want)
 		}
 	}

@@ -3,7 +3,6 @@ package build
 import (
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -47,7 +46,7 @@ func (t Target) inputs(packages []*goPackage) Inputs {
 			in.Modules = append(in.Modules, p.Module.Dir)
 		}
 		for _, pattern := range p.EmbedPatterns {
-			in.Embeds = append(in.Embeds, Embed{p.Dir, strings.TrimPrefix(pattern, "all:")})
+			in.Embeds = append(in.Embeds, Embed{Dir: p.Dir, Pattern: strings.TrimPrefix(pattern, "all:")})
 		}
 	}
 	for _, root := range in.Modules {
@@ -60,37 +59,4 @@ func (t Target) inputs(packages []*goPackage) Inputs {
 		in.Files = append(in.Files, filepath.Join(dir, "go.work"))
 	}
 	return in
-}
-
-// A stamp tells that a file has changed without reading it.
-type stamp struct{ size, modified int64 }
-
-// scan stamps every input, with go's own program and settings.
-func (in Inputs) scan() map[string]stamp {
-	stamps := map[string]stamp{}
-	add := func(path string) {
-		if info, err := os.Stat(path); err == nil && !info.IsDir() {
-			stamps[path] = stamp{info.Size(), info.ModTime().UnixNano()}
-		}
-	}
-	program, _ := exec.LookPath("go")
-	config, _ := os.UserConfigDir()
-	for _, path := range append([]string{program, filepath.Join(config, "go", "env"), os.Getenv("GOENV")}, in.Files...) {
-		add(path)
-	}
-	for _, dir := range in.Packages {
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			name := entry.Name()
-			if slices.Contains(SourceSuffixes, filepath.Ext(name)) && !strings.HasSuffix(name, "_test.go") && name[0] != '.' && name[0] != '_' {
-				add(filepath.Join(dir, name))
-			}
-		}
-	}
-	for _, embed := range in.Embeds {
-		for _, match := range embed.Matches() {
-			_ = filepath.WalkDir(match, func(path string, _ fs.DirEntry, _ error) error { add(path); return nil })
-		}
-	}
-	return stamps
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/tfdev/tfdev/internal/report"
 )
 
-// A goPackage is go list's account of one package.
+// A goPackage is what go list says of one package.
 type goPackage struct {
 	ImportPath, Dir, Name           string
 	Export, BuildID                 string
@@ -28,12 +28,21 @@ type goModule struct {
 	Replace                   *goModule
 }
 
-const listFields = "ImportPath,Dir,Name,Export,BuildID,Standard,GoFiles,Imports,EmbedPatterns,DefaultGODEBUG,Module,Error"
+const listFields = "ImportPath,Dir,Name,Export,BuildID,Standard," +
+	"GoFiles,Imports,EmbedPatterns,DefaultGODEBUG,Module,Error"
 
 // editable reports whether a package is read from where people work, not from the module cache.
 func (p *goPackage) editable() bool {
+	if p.Standard || p.Dir == "" {
+		return false
+	}
 	m := p.Module
-	return !p.Standard && p.Dir != "" && (m == nil || m.Version == "" || m.Dir == "" || m.Replace != nil && m.Replace.Version == "")
+	if m == nil {
+		return true
+	}
+	isMain, isVendored := m.Version == "", m.Dir == ""
+	isReplacedByFolder := m.Replace != nil && m.Replace.Version == ""
+	return isMain || isVendored || isReplacedByFolder
 }
 
 func (p *goPackage) files() (paths []string) {
@@ -50,23 +59,40 @@ func (t Target) list(ctx context.Context, r report.Reporter, flags []string) ([]
 	if err != nil {
 		return nil, err
 	}
-	var packages []*goPackage
+	packages, err := decodePackages(out)
+	if err != nil {
+		return nil, err
+	}
 	var failures strings.Builder
+	for _, p := range packages {
+		if p.Error == nil {
+			continue
+		}
+		if p.Error.Pos != "" {
+			failures.WriteString(p.Error.Pos + ": ")
+		}
+		failures.WriteString(p.Error.Err + "\n")
+	}
+	if failures.Len() > 0 {
+		return packages, Problems(t.Root, failures.String(), errors.New("go list failed"))
+	}
+	if len(packages) == 0 || packages[len(packages)-1].Name != "main" {
+		return packages, &report.Problem{
+			What: t.Main + " is not a main package",
+			Fix:  "Set main: in tfdev.yaml to the folder that has func main.",
+		}
+	}
+	return packages, nil
+}
+
+// decodePackages reads the output of go list -json, which is one object after another.
+func decodePackages(out []byte) (packages []*goPackage, _ error) {
 	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
 		p := new(goPackage)
 		if err := decoder.Decode(p); err != nil {
 			return nil, err
 		}
 		packages = append(packages, p)
-		if p.Error != nil {
-			failures.WriteString(strings.TrimPrefix(p.Error.Pos+": "+p.Error.Err+"\n", ": "))
-		}
-	}
-	if failures.Len() > 0 {
-		return packages, Problems(t.Root, failures.String(), errors.New("go list failed"))
-	}
-	if len(packages) == 0 || packages[len(packages)-1].Name != "main" {
-		return packages, &report.Problem{What: t.Main + " is not a main package", Fix: "Set main: in tfdev.yaml to the folder that has func main."}
 	}
 	return packages, nil
 }
@@ -81,19 +107,23 @@ type Package struct {
 // Packages lists the program's packages without compiling them.
 func (t Target) Packages(ctx context.Context, r report.Reporter) (packages []Package, err error) {
 	out, _, err := t.goCommand(ctx, r, "list", "-buildvcs=false", "-deps", "-json=ImportPath,Dir,Name,GoFiles")
-	for decoder := json.NewDecoder(bytes.NewReader(out)); err == nil && decoder.More(); {
-		var p goPackage
-		if err = decoder.Decode(&p); p.Name == "main" {
-			p.ImportPath = "main"
+	if err != nil {
+		return nil, err
+	}
+	listed, err := decodePackages(out)
+	for _, p := range listed {
+		path := p.ImportPath
+		if p.Name == "main" {
+			path = "main"
 		}
-		packages = append(packages, Package{p.ImportPath, p.files()})
+		packages = append(packages, Package{Path: path, Files: p.files()})
 	}
 	return packages, err
 }
 
 // Platforms lists the platforms that go can build for.
 func (t Target) Platforms(ctx context.Context, r report.Reporter) (platforms []plugin.Platform, err error) {
-	out, _, err := t.run(ctx, r, t.Root, t.Env, []string{"go", "tool", "dist", "list"})
+	out, _, err := run(ctx, r, t.Root, t.Env, []string{"go", "tool", "dist", "list"})
 	for text := range strings.FieldsSeq(string(out)) {
 		if platform, err := plugin.ParsePlatform(text); err == nil {
 			platforms = append(platforms, platform)

@@ -31,19 +31,13 @@ func parseScript(text string) script {
 		var line string
 		line, text, _ = strings.Cut(text, "\n")
 		if match := hereDocument.FindStringSubmatch(line); match != nil {
-			parts := append(hereEnd.Split(text, 2), "")
-			s.files[match[1]], text = parts[0], parts[1]
+			s.files[match[1]], text = cutHereDocument(text)
 			continue
 		}
 		if !strings.Contains(line, " -o $WORK/") {
 			continue
 		}
-		words := word.FindAllString(line, -1)
-		for i, w := range words {
-			if unquoted, err := strconv.Unquote(w); err == nil && w[0] == '"' {
-				words[i] = unquoted
-			}
-		}
+		words := splitWords(line)
 		command := words[len(variables(words)):]
 		if len(command) < 3 || command[1] != "-o" {
 			continue
@@ -56,6 +50,25 @@ func parseScript(text string) script {
 		}
 	}
 	return s
+}
+
+// cutHereDocument splits a text that starts inside a here-document into the document and what follows it.
+func cutHereDocument(text string) (document, rest string) {
+	end := hereEnd.FindStringIndex(text)
+	if end == nil {
+		return text, ""
+	}
+	return text[:end[0]], text[end[1]:]
+}
+
+func splitWords(line string) []string {
+	words := word.FindAllString(line, -1)
+	for i, w := range words {
+		if unquoted, err := strconv.Unquote(w); err == nil && w[0] == '"' {
+			words[i] = unquoted
+		}
+	}
+	return words
 }
 
 var variable = regexp.MustCompile(`^(\w+)='([^']*)'$`)

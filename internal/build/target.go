@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/tfdev/tfdev/internal/plugin"
@@ -52,23 +53,31 @@ func (t Target) Compile(ctx context.Context, r report.Reporter, out string, flag
 	return err
 }
 
-func (t Target) goCommand(ctx context.Context, r report.Reporter, verb string, flags ...string) (stdout, stderr []byte, err error) {
-	args := append(append([]string{"go", verb}, t.TagFlags()...), flags...)
-	return t.run(ctx, r, t.Root, t.Environment(), append(args, t.Main))
+// goCommand runs a command of go's, such as build, on the provider's main package.
+func (t Target) goCommand(
+	ctx context.Context, r report.Reporter, verb string, flags ...string,
+) (stdout, stderr []byte, err error) {
+	argv := slices.Concat([]string{"go", verb}, t.TagFlags(), flags, []string{t.Main})
+	return run(ctx, r, t.Root, t.Environment(), argv)
 }
 
-func (t Target) run(ctx context.Context, r report.Reporter, dir string, env project.Env, argv []string) (stdout, stderr []byte, err error) {
+// run runs go or one of its tools in dir, and turns a failure's output into problems.
+func run(
+	ctx context.Context, r report.Reporter, dir string, env project.Env, argv []string,
+) (stdout, stderr []byte, err error) {
 	r.Report(report.Trace{Text: strings.Join(argv, " ")})
 	var out, errOut bytes.Buffer
 	cmd := proc.Command(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, env.List(), &out, &errOut
-	switch err := cmd.Run(); {
+	cmd.Dir, cmd.Env = dir, env.List()
+	cmd.Stdout, cmd.Stderr = &out, &errOut
+	err = cmd.Run()
+	switch {
 	case ctx.Err() != nil:
 		return nil, nil, ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, nil, &report.Problem{What: "cannot find the go program", Fix: "Install Go, and put it on PATH."}
 	case err != nil && argv[0] == "go":
-		return nil, nil, Problems(t.Root, errOut.String(), err)
+		return nil, nil, Problems(dir, errOut.String(), err)
 	case err != nil:
 		// The compiler itself writes its errors to standard output.
 		return nil, nil, Problems(dir, out.String()+errOut.String(), err)

@@ -25,13 +25,18 @@ func File(path string) Rule {
 }
 
 // What editors write beside a file while they save it. Vim tests a folder with 4913.
-var temporary = []string{"~", ".swp", ".swx", ".swo", ".tmp", ".bak", "#", "___jb_tmp___", "___jb_old___", ".crswap", "4913"}
+var temporary = []string{
+	"~", ".swp", ".swx", ".swo", ".tmp", ".bak", "#", "___jb_tmp___", "___jb_old___", ".crswap", "4913",
+}
 
 func (r Rule) matches(name string) bool {
 	endsIn := func(suffixes []string) bool {
 		return slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(name, s) })
 	}
-	return slices.Contains(r.Names, name) || endsIn(r.Suffixes) && !endsIn(r.Except) && !endsIn(temporary) && !strings.HasPrefix(name, ".")
+	if slices.Contains(r.Names, name) {
+		return true
+	}
+	return endsIn(r.Suffixes) && !endsIn(r.Except) && !endsIn(temporary) && !strings.HasPrefix(name, ".")
 }
 
 func (r Rule) enters(name string) bool {
@@ -45,6 +50,12 @@ func (rs rules) match(name string) bool {
 	return slices.ContainsFunc(rs, func(r Rule) bool { return r.matches(name) })
 }
 
-func (rs rules) enter(name string) bool {
-	return slices.ContainsFunc(rs, func(r Rule) bool { return r.enters(name) })
+// inside returns the rules that go on into a folder of this name.
+func (rs rules) inside(name string) (inside rules) {
+	for _, r := range rs {
+		if r.enters(name) {
+			inside = append(inside, r)
+		}
+	}
+	return inside
 }

@@ -11,13 +11,14 @@ import (
 // A tree remembers the content of the files that some rules pick, to tell real changes from mere events.
 type tree struct {
 	rules []Rule
+	// dirs holds the rules of each folder that the last scan read.
 	dirs  map[string]rules
 	files map[string]file
 	seed  maphash.Seed
 	// buffer serves every read: one per file would be most of the memory in a large tree.
 	buffer [32 << 10]byte
-	// enter is called for a folder before it is read, so that no file slips in between.
-	enter func(dir string)
+	// beforeRead is called for a folder before it is read, so that no file slips in between.
+	beforeRead func(dir string)
 }
 
 type file struct {
@@ -28,72 +29,93 @@ type file struct {
 // scan reads every folder, and returns the files that changed. A file that
 // the rules did not pick before counts only if it was written after since.
 func (t *tree) scan(since time.Time) (changed []string) {
-	before := t.dirs
-	t.dirs = map[string]rules{}
-	pending := map[string]rules{}
-	for _, r := range t.rules {
-		pending[r.Dir] = append(pending[r.Dir], r)
-	}
+	oldRules := t.dirs
 	seen := make(map[string]bool, len(t.files))
-	for len(pending) > 0 {
-		below := map[string]rules{}
-		for dir, rs := range pending {
-			t.dirs[dir] = append(t.dirs[dir], rs...)
-			t.enter(dir)
-			entries, _ := os.ReadDir(dir)
-			for _, entry := range entries {
-				name := entry.Name()
-				if entry.IsDir() {
-					for _, r := range rs {
-						if r.enters(name) {
-							below[filepath.Join(dir, name)] = append(below[filepath.Join(dir, name)], r)
-						}
-					}
-					continue
-				}
-				path := filepath.Join(dir, name)
-				if seen[path] || !rs.match(name) {
-					continue
-				}
-				seen[path] = true
-				_, known := t.files[path]
-				if t.update(path, false) && (known || before[dir].match(name) || t.files[path].modified >= since.UnixNano() || since.IsZero()) {
-					changed = append(changed, path)
-				}
-			}
+	t.walk(func(dir, name string) {
+		path := filepath.Join(dir, name)
+		if seen[path] {
+			return
 		}
-		pending = below
-	}
+		seen[path] = true
+		_, known := t.files[path]
+		differs := t.update(path, false)
+		if !differs {
+			return
+		}
+		wasFollowed := known || oldRules[dir].match(name)
+		isRecent := since.IsZero() || t.files[path].modified >= since.UnixNano()
+		if wasFollowed || isRecent {
+			changed = append(changed, path)
+		}
+	})
 	for path := range t.files {
-		if !seen[path] {
-			delete(t.files, path)
-			if _, err := os.Stat(path); err != nil {
-				changed = append(changed, path)
-			}
+		if seen[path] {
+			continue
+		}
+		delete(t.files, path)
+		// If it is still there, only the rules have changed.
+		if _, err := os.Stat(path); err != nil {
+			changed = append(changed, path)
 		}
 	}
 	return changed
 }
 
-// update reports whether a file's content is new. Unless told that it was touched, it trusts size and time.
-func (t *tree) update(path string, touched bool) bool {
+// walk fills dirs again, and visits the files that the rules pick. Where rules overlap, it visits a file twice.
+func (t *tree) walk(visit func(dir, name string)) {
+	t.dirs = map[string]rules{}
+	level := map[string]rules{}
+	for _, r := range t.rules {
+		level[r.Dir] = append(level[r.Dir], r)
+	}
+	for len(level) > 0 {
+		below := map[string]rules{}
+		for dir, rs := range level {
+			t.dirs[dir] = append(t.dirs[dir], rs...)
+			t.beforeRead(dir)
+			entries, _ := os.ReadDir(dir)
+			for _, entry := range entries {
+				name := entry.Name()
+				if !entry.IsDir() {
+					if rs.match(name) {
+						visit(dir, name)
+					}
+				} else if inside := rs.inside(name); len(inside) > 0 {
+					below[filepath.Join(dir, name)] = inside
+				}
+			}
+		}
+		level = below
+	}
+}
+
+// update reads a file again, and reports whether its content is new.
+// Unless told that it was touched, it trusts an unchanged size and time.
+func (t *tree) update(path string, touched bool) (differs bool) {
 	old, known := t.files[path]
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
 		delete(t.files, path)
 		return known
 	}
-	now := file{size: info.Size(), modified: info.ModTime().UnixNano(), sum: old.sum}
-	if known && now == old && !touched {
+	now := file{size: info.Size(), modified: info.ModTime().UnixNano()}
+	looksUnchanged := known && now.size == old.size && now.modified == old.modified
+	if looksUnchanged && !touched {
 		return false
 	}
+	now.sum = t.sum(path)
+	t.files[path] = now
+	return !known || now.sum != old.sum
+}
+
+// sum hashes what can be read of a file. One that turns unreadable thus counts as changed, and the build says why.
+func (t *tree) sum(path string) uint64 {
 	var hash maphash.Hash
 	hash.SetSeed(t.seed)
 	if f, err := os.Open(path); err == nil {
-		_, _ = io.CopyBuffer(&hash, struct{ io.Reader }{f}, t.buffer[:]) // An unreadable file counts as changed, and the build says why.
+		// The wrapper hides the file's WriteTo, which would make a buffer of its own.
+		_, _ = io.CopyBuffer(&hash, struct{ io.Reader }{f}, t.buffer[:])
 		_ = f.Close()
 	}
-	now.sum = hash.Sum64()
-	t.files[path] = now
-	return !known || now.sum != old.sum
+	return hash.Sum64()
 }

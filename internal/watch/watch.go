@@ -3,15 +3,11 @@ package watch
 
 import (
 	"context"
-	"errors"
 	"hash/maphash"
-	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strings"
-	"syscall"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -20,10 +16,10 @@ import (
 )
 
 const (
-	// gather lets the events of one save arrive: the truncate, the write, the rename.
-	gather = 8 * time.Millisecond
-	// patience is how long a file may be empty or missing in the middle of a save.
-	patience = 150 * time.Millisecond
+	// gatherTime lets the events of one save arrive: the truncate, the write, the rename.
+	gatherTime = 8 * time.Millisecond
+	// halfSavedTime is how long a file may be empty or missing in the middle of a save.
+	halfSavedTime = 150 * time.Millisecond
 	// The poll runs this often at most, and takes at most one part in pollShare of a core.
 	pollEvery = time.Second
 	pollShare = 100
@@ -35,18 +31,23 @@ type Watcher struct {
 	// Changes delivers sorted paths. Those not yet received add up.
 	Changes <-chan []string
 
-	follow  chan request
-	r       report.Reporter
+	requests chan followRequest
+	reporter report.Reporter
+
+	// Only the goroutine of run uses the rest. events is nil where the poll must do alone.
 	events  *fsnotify.Watcher
 	watched map[string]bool
 	warned  bool
 	tree    tree
+	poll    *time.Timer
+	// changed holds the paths that are yet to be delivered.
+	changed []string
 }
 
-type request struct {
-	rules []Rule
-	since time.Time
-	files chan int
+type followRequest struct {
+	rules     []Rule
+	since     time.Time
+	fileCount chan int
 }
 
 // Start returns a Watcher that runs until ctx ends. It has no rules yet.
@@ -60,8 +61,15 @@ func Start(ctx context.Context, r report.Reporter) *Watcher {
 
 func start(ctx context.Context, events *fsnotify.Watcher, r report.Reporter) *Watcher {
 	changes := make(chan []string)
-	w := &Watcher{Changes: changes, follow: make(chan request), r: r, events: events, watched: map[string]bool{}}
-	w.tree = tree{files: map[string]file{}, seed: maphash.MakeSeed(), enter: w.enter}
+	w := &Watcher{
+		Changes:  changes,
+		requests: make(chan followRequest),
+		reporter: r,
+		events:   events,
+		watched:  map[string]bool{},
+		poll:     time.NewTimer(pollEvery),
+	}
+	w.tree = tree{files: map[string]file{}, seed: maphash.MakeSeed(), beforeRead: w.watchFolder}
 	go w.run(ctx, changes)
 	return w
 }
@@ -69,128 +77,113 @@ func start(ctx context.Context, events *fsnotify.Watcher, r report.Reporter) *Wa
 // Follow replaces the rules, and returns the number of files that they pick.
 // A file that is new to them is a change if it was written after since.
 func (w *Watcher) Follow(ctx context.Context, rules []Rule, since time.Time) int {
-	req := request{rules, since, make(chan int, 1)}
+	request := followRequest{rules: rules, since: since, fileCount: make(chan int, 1)}
 	select {
-	case w.follow <- req:
-		return <-req.files
+	case w.requests <- request:
+		return <-request.fileCount
 	case <-ctx.Done():
 		return 0
 	}
 }
 
-// enter watches a folder, not its files: editors save by renaming a new file over the old.
-func (w *Watcher) enter(dir string) {
-	if w.events == nil || w.watched[dir] {
-		return
-	}
-	err := w.events.Add(dir)
-	w.watched[dir] = err == nil
-	if !w.warned && (errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EMFILE)) {
-		w.warned = true
-		w.r.Report(noRoom(err))
-	}
+// A batch is the events that have come, and whose files are yet to be read.
+type batch struct {
+	touched map[string]bool
+	rescan  bool
+	// due fires when the files are to be read. It is nil while the batch is empty.
+	due <-chan time.Time
+	// extended says that due has been put off once, for a file in the middle of a save.
+	extended bool
 }
 
-func noRoom(err error) *report.Problem {
-	return &report.Problem{
-		Warning: true, What: "the system has no room for more file watches, so some saves will take a few seconds to be seen", Detail: err.Error(),
-		Fix: "On Linux, raise fs.inotify.max_user_watches and fs.inotify.max_user_instances with sysctl; elsewhere, raise `ulimit -n`.",
-	}
-}
+func newBatch() batch { return batch{touched: map[string]bool{}} }
 
-func (w *Watcher) run(ctx context.Context, changes chan<- []string) {
-	var (
-		events     <-chan fsnotify.Event
-		failures   <-chan error
-		touched    = map[string]bool{}
-		ready      []string
-		flush      <-chan time.Time
-		poll       = time.NewTimer(pollEvery)
-		rescan     bool
-		waitedOnce bool
-	)
-	if w.events != nil {
-		defer w.events.Close()
-		events, failures = w.events.Events, w.events.Errors
-	}
-	scan := func(since time.Time) {
-		began := time.Now()
-		ready = append(ready, w.tree.scan(since)...)
-		poll.Reset(max(pollEvery, pollShare*time.Since(began)))
-	}
-	for {
-		var deliver chan<- []string
-		if len(ready) > 0 && flush == nil {
-			slices.Sort(ready)
-			deliver, ready = changes, slices.Compact(ready)
+func (b batch) hasHalfSavedFile() bool {
+	for path := range b.touched {
+		if info, err := os.Stat(path); err != nil || info.Size() == 0 {
+			return true
 		}
-		select {
-		case <-ctx.Done():
-			return
-		case deliver <- ready:
-			ready = nil
-		case req := <-w.follow:
-			if !reflect.DeepEqual(req.rules, w.tree.rules) {
-				w.tree.rules = req.rules
-				scan(req.since)
-			}
-			req.files <- len(w.tree.files)
-		case event := <-events:
-			switch {
-			case w.isFolder(event):
-				rescan = true
-			case w.tree.dirs[filepath.Dir(event.Name)].match(filepath.Base(event.Name)):
-				touched[event.Name] = true
-			}
-		case <-failures:
-			// The queue overflowed, and may have held a folder's removal.
-			rescan = true
-			clear(w.watched)
-		case <-poll.C:
-			rescan = true
-		case <-flush:
-			if !waitedOnce && slices.ContainsFunc(slices.Collect(maps.Keys(touched)), halfSaved) {
-				flush, waitedOnce = time.After(patience), true
-				continue
-			}
-			for path := range touched {
-				if w.tree.update(path, true) {
-					ready = append(ready, path)
-				}
-			}
-			if rescan {
-				scan(time.Time{})
-			}
-			clear(touched)
-			flush, rescan, waitedOnce = nil, false, false
-		}
-		if flush == nil && (rescan || len(touched) > 0) {
-			flush = time.After(gather)
-		}
-	}
-}
-
-// isFolder reports whether an event makes or removes a folder that the rules reach.
-func (w *Watcher) isFolder(event fsnotify.Event) bool {
-	_, known := w.tree.dirs[event.Name]
-	if known && event.Has(fsnotify.Remove|fsnotify.Rename|fsnotify.Create) {
-		// Its watches have ended, or have moved away with it.
-		for dir := range w.watched {
-			if dir == event.Name || strings.HasPrefix(dir, event.Name+string(filepath.Separator)) {
-				_ = w.events.Remove(dir)
-				delete(w.watched, dir)
-			}
-		}
-		return true
-	}
-	if event.Has(fsnotify.Create) && w.tree.dirs[filepath.Dir(event.Name)].enter(filepath.Base(event.Name)) {
-		info, err := os.Stat(event.Name)
-		return err == nil && info.IsDir()
 	}
 	return false
 }
 
-func halfSaved(path string) bool {
-	info, err := os.Stat(path)
-	return err != nil || info.Size() == 0
+func (w *Watcher) run(ctx context.Context, changes chan<- []string) {
+	// A nil channel is never ready, which turns its case below off.
+	var events <-chan fsnotify.Event
+	var failures <-chan error
+	if w.events != nil {
+		defer w.events.Close()
+		events, failures = w.events.Events, w.events.Errors
+	}
+	pending := newBatch()
+	for {
+		var deliver chan<- []string
+		if len(w.changed) > 0 && pending.due == nil {
+			slices.Sort(w.changed)
+			w.changed = slices.Compact(w.changed)
+			deliver = changes
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case deliver <- w.changed:
+			w.changed = nil
+		case request := <-w.requests:
+			if !reflect.DeepEqual(request.rules, w.tree.rules) {
+				w.tree.rules = request.rules
+				w.scan(request.since)
+			}
+			request.fileCount <- len(w.tree.files)
+		case event := <-events:
+			w.note(event, &pending)
+		case <-failures:
+			// The queue overflowed, and may have held a folder's removal.
+			pending.rescan = true
+			clear(w.watched)
+		case <-w.poll.C:
+			pending.rescan = true
+		case <-pending.due:
+			if !pending.extended && pending.hasHalfSavedFile() {
+				pending.due, pending.extended = time.After(halfSavedTime), true
+				continue
+			}
+			w.read(pending)
+			pending = newBatch()
+		}
+		if pending.due == nil && (pending.rescan || len(pending.touched) > 0) {
+			pending.due = time.After(gatherTime)
+		}
+	}
+}
+
+// note adds an event to a batch, if it concerns the rules.
+func (w *Watcher) note(event fsnotify.Event, b *batch) {
+	switch {
+	case w.replacesFolder(event):
+		w.unwatch(event.Name)
+		b.rescan = true
+	case w.addsFolder(event):
+		b.rescan = true
+	case w.tree.dirs[filepath.Dir(event.Name)].match(filepath.Base(event.Name)):
+		b.touched[event.Name] = true
+	}
+}
+
+// read finds which of a batch's files have really changed.
+func (w *Watcher) read(b batch) {
+	for path := range b.touched {
+		differs := w.tree.update(path, true)
+		if differs {
+			w.changed = append(w.changed, path)
+		}
+	}
+	if b.rescan {
+		w.scan(time.Time{})
+	}
+}
+
+func (w *Watcher) scan(since time.Time) {
+	began := time.Now()
+	w.changed = append(w.changed, w.tree.scan(since)...)
+	w.poll.Reset(max(pollEvery, pollShare*time.Since(began)))
 }

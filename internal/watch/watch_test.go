@@ -67,10 +67,20 @@ func TestChanges(t *testing.T) {
 				f.check(err)
 			}
 			f.w = start(t.Context(), events, report.Discard)
-			if n := f.w.Follow(t.Context(), []Rule{{Dir: f.dir, Suffixes: []string{".go"}, Except: []string{"_test.go"}, Deep: true, Skip: []string{"vendor"}}}, time.Now().Add(time.Hour)); n != 1 {
-				t.Fatalf("it follows %d files, want 1", n)
+			rule := Rule{
+				Dir:      f.dir,
+				Suffixes: []string{".go"},
+				Except:   []string{"_test.go"},
+				Deep:     true,
+				Skip:     []string{"vendor"},
 			}
-			for _, quiet := range []string{".a.go.swp", ".#a.go", "a.go~", "a_test.go", "notes.txt", ".hidden/b.go", "vendor/b.go"} {
+			files := f.w.Follow(t.Context(), []Rule{rule}, time.Now().Add(time.Hour))
+			if files != 1 {
+				t.Fatalf("it follows %d files, want 1", files)
+			}
+			for _, quiet := range []string{
+				".a.go.swp", ".#a.go", "a.go~", "a_test.go", "notes.txt", ".hidden/b.go", "vendor/b.go",
+			} {
 				f.save(quiet, "x")
 			}
 			f.save("a.go", "one")
