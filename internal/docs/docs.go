@@ -40,17 +40,15 @@ func (j Job) Run(ctx context.Context) error {
 		return j.runLegacy(old)
 	}
 
-	scratch, err := private.NewScratch(root)
+	m := merge{
+		provider:     j.Project.Name,
+		old:          old,
+		templates:    templatesIn(root),
+		unreported:   j.unreported(),
+		fromPipeline: pipeline != nil,
+	}
+	m.fresh, err = j.freshPages(ctx, pipeline, old)
 	if err != nil {
-		return err
-	}
-	m := merge{provider: j.Project.Name, old: old, templates: templatesIn(root), unreported: j.unreported(), pipeline: pipeline != nil}
-	if m.pipeline {
-		m.fresh, err = j.runPipeline(ctx, pipeline, scratch.Dir, old)
-	} else {
-		m.fresh, err = j.generate(ctx, scratch.Dir, m.unreported)
-	}
-	if err := errors.Join(err, scratch.Close()); err != nil {
 		return err
 	}
 
@@ -72,6 +70,19 @@ func (j Job) Run(ctx context.Context) error {
 	}
 	result.OK = true
 	return j.finish(result, faults)
+}
+
+// freshPages generates every page, by the provider's own pipeline if it has one. The pages on disk stay as they are.
+func (j Job) freshPages(ctx context.Context, p *pipeline, old pages) (fresh pages, err error) {
+	scratch, err := private.NewScratch(j.Project.Root)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, scratch.Close()) }()
+	if p != nil {
+		return j.runPipeline(ctx, p, scratch.Dir, old)
+	}
+	return j.generate(ctx, scratch.Dir, j.unreported())
 }
 
 // runLegacy has nothing to compare with: website/docs is written by hand.

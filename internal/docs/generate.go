@@ -34,10 +34,15 @@ func (j Job) generate(ctx context.Context, scratch string, skip unreported) (pag
 	if err != nil {
 		return nil, err
 	}
-	output, err := run(ctx, j.Reporter, root, nil, tool, "generate", "--provider-name", j.Project.Name, "--providers-schema", schemaFile,
-		"--website-source-dir", filepath.Join(rel, "templates"), "--rendered-website-dir", filepath.Join(rel, "docs"))
+	output, err := run(ctx, j.Reporter, root, nil, tool, "generate",
+		"--provider-name", j.Project.Name,
+		"--providers-schema", schemaFile,
+		"--website-source-dir", filepath.Join(rel, "templates"),
+		"--rendered-website-dir", filepath.Join(rel, "docs"),
+	)
 	if err != nil {
-		return nil, failure(ctx, "tfplugindocs failed", output, err, "Correct the template or example that it names. No page was changed.")
+		const fix = "Correct the template or example that it names. No page was changed."
+		return nil, failure(ctx, "tfplugindocs failed", output, err, fix)
 	}
 	return readPages(scratch)
 }
@@ -47,7 +52,7 @@ func (j Job) writeSchema(scratch string, skip unreported) (string, error) {
 	s := j.Schema.ProviderSchema
 	s.ResourceSchemas = maps.Clone(s.ResourceSchemas)
 	for name := range s.ResourceSchemas {
-		if skip.covers(place{folder: "resources", name: strings.TrimPrefix(name, j.Project.Name+"_")}) {
+		if skip.covers(j.resourcePage(name)) {
 			delete(s.ResourceSchemas, name)
 		}
 	}
@@ -68,8 +73,8 @@ func (j Job) writeSchema(scratch string, skip unreported) (string, error) {
 func (j Job) copyTemplates(to string, skip unreported) error {
 	from := filepath.Join(j.Project.Root, "templates")
 	return fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch at, isPage := placeOf(string(modern) + strings.TrimSuffix(name, ".tmpl")); {
-		case errors.Is(err, fs.ErrNotExist), isPage && skip.covers(at):
+		switch {
+		case errors.Is(err, fs.ErrNotExist), skip.coversTemplate(name):
 			return nil
 		case err != nil:
 			return err

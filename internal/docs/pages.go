@@ -21,7 +21,11 @@ const (
 	legacy layout = "website/docs/"
 )
 
-var kindFolders = []string{"resources", "data-sources", "functions", "ephemeral-resources", "actions", "list-resources", "state-stores", "r", "d"}
+// typeFolders hold the pages of resources, data sources and the like. r and d are the older layout's.
+var typeFolders = []string{
+	"resources", "data-sources", "functions", "ephemeral-resources", "actions", "list-resources", "state-stores",
+	"r", "d",
+}
 
 // pages holds every file of both layouts, by its path from the provider's root.
 type pages map[string]string
@@ -36,8 +40,8 @@ func readPages(root string) (pages, error) {
 			if err != nil {
 				return err
 			}
-			if info, err := os.Stat(filepath.Join(root, name)); err != nil || !info.Mode().IsRegular() || entry.Name() == ".DS_Store" {
-				return nil //nolint:nilerr // A link to nothing is no page.
+			if !isRegularFile(filepath.Join(root, name)) || entry.Name() == ".DS_Store" {
+				return nil
 			}
 			content, err := os.ReadFile(filepath.Join(root, name))
 			found[name] = string(content)
@@ -50,22 +54,20 @@ func readPages(root string) (pages, error) {
 	return found, nil
 }
 
+// isRegularFile follows links, so a link to nothing is none.
+func isRegularFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
 // writePages turns the files that are there into the wanted ones. Removals come last.
 func writePages(root string, there, wanted pages) error {
 	for _, name := range wanted.names() {
-		if content, ok := there[name]; ok && content == wanted[name] {
+		old, exists := there[name]
+		if exists && old == wanted[name] {
 			continue
 		}
-		file := filepath.Join(root, name)
-		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-			return err
-		}
-		// atomic would make a new file the owner's only.
-		write := func() error { return os.WriteFile(file, []byte(wanted[name]), 0o666) }
-		if _, exists := there[name]; exists {
-			write = func() error { return atomic.WriteFile(file, strings.NewReader(wanted[name])) }
-		}
-		if err := write(); err != nil {
+		if err := writePage(filepath.Join(root, name), wanted[name], exists); err != nil {
 			return err
 		}
 	}
@@ -78,6 +80,17 @@ func writePages(root string, there, wanted pages) error {
 		}
 	}
 	return nil
+}
+
+func writePage(path, content string, exists bool) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	if exists {
+		return atomic.WriteFile(path, strings.NewReader(content))
+	}
+	// atomic would make a new file the owner's only.
+	return os.WriteFile(path, []byte(content), 0o666)
 }
 
 func (p pages) names() []string { return slices.Sorted(maps.Keys(p)) }
@@ -101,8 +114,8 @@ func placeOf(file string) (place, bool) {
 		if rest, ok := strings.CutPrefix(file, string(l)); ok {
 			folder, base := path.Split(rest)
 			name, _, _ := strings.Cut(base, ".")
-			at := place{l, strings.TrimSuffix(folder, "/"), name}
-			known := at.folder == "" && name == "index" || at.folder == "guides" || slices.Contains(kindFolders, at.folder)
+			at := place{layout: l, folder: strings.TrimSuffix(folder, "/"), name: name}
+			known := at.isIndex() && name == "index" || at.isGuide() || slices.Contains(typeFolders, at.folder)
 			return at, known && isMarkdown(file)
 		}
 	}
@@ -118,13 +131,16 @@ func (p pages) hasLayout(l layout) bool {
 	})
 }
 
-// plain is a page without what editors and git on Windows add.
-func plain(text string) string {
-	return strings.NewReplacer("\r\n", "\n", "\ufeff", "").Replace(text)
+// A byte order mark may stand in the middle of a page, where an example that starts with one was pasted in.
+var windowsMarks = strings.NewReplacer("\r\n", "\n", "\ufeff", "")
+
+// normalised is a page without what editors and git on Windows add.
+func normalised(text string) string {
+	return windowsMarks.Replace(text)
 }
 
 func frontMatter(text string) string {
-	rest, opens := strings.CutPrefix(plain(text), "---\n")
+	rest, opens := strings.CutPrefix(normalised(text), "---\n")
 	if front, _, closes := strings.Cut(rest, "\n---"); opens && closes {
 		return front
 	}

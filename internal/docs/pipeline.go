@@ -1,10 +1,10 @@
 package docs
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,7 +14,6 @@ import (
 
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/plugin"
-	"github.com/tfdev/tfdev/internal/private"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
 )
@@ -35,21 +34,29 @@ func findPipeline(root string) (found *pipeline, err error) {
 	err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil, name == ".":
-			return nil //nolint:nilerr // What does not parse has no pipeline to run.
-		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || slices.Contains([]string{"vendor", "testdata", "node_modules"}, entry.Name())):
+			return nil //nolint:nilerr // A folder that cannot be read has no pipeline to run.
+		case entry.IsDir() && isOutsideTheSource(entry.Name()):
 			return fs.SkipDir
-		case !entry.Type().IsRegular() || !strings.HasSuffix(name, ".go") || entry.Name()[0] == '_':
+		case !entry.Type().IsRegular() || !strings.HasSuffix(name, ".go") || strings.HasPrefix(entry.Name(), "_"):
 			return nil
 		}
 		file := filepath.Join(root, name)
 		content, err := os.ReadFile(file)
-		if err == nil && strings.Contains(string(content), "tfplugindocs") && mentionsTool.MatchString(plain(string(content))) {
-			found = &pipeline{file, plain(string(content))}
+		// Most files fail this quick test, which spares them the regexp.
+		if err != nil || !bytes.Contains(content, []byte("tfplugindocs")) {
+			return err
+		}
+		if text := normalised(string(content)); mentionsTool.MatchString(text) {
+			found = &pipeline{file: file, text: text}
 			return fs.SkipAll
 		}
-		return err
+		return nil
 	})
 	return found, err
+}
+
+func isOutsideTheSource(folder string) bool {
+	return strings.HasPrefix(folder, ".") || slices.Contains([]string{"vendor", "testdata", "node_modules"}, folder)
 }
 
 // runPipeline returns the pages that the pipeline makes, and puts back those that were there.
@@ -66,32 +73,23 @@ func (j Job) runPipeline(ctx context.Context, p *pipeline, scratch string, old p
 	if len(flags) > 0 {
 		// go generate runs a file's lines in its folder, so the copy has to be there.
 		file = "tfdev_generate.go"
-		if err := os.WriteFile(filepath.Join(dir, file), []byte(p.with(j.Engine.Path, flags)), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, file), []byte(p.rewrite(j.Engine.Path, flags)), 0o600); err != nil {
 			return nil, err
 		}
 		defer func() { _ = os.Remove(filepath.Join(dir, file)) }()
 	}
 
-	backup, err := private.Dir(root, backupFolder)
-	if err != nil {
-		return nil, err
-	}
-	if err := writePages(backup, nil, old); err != nil {
+	if err := backUpPages(root, old); err != nil {
 		return nil, err
 	}
 	path := project.Env{"PATH": filepath.Dir(j.Engine.Path) + string(os.PathListSeparator) + os.Getenv("PATH")}
 	output, runErr := run(ctx, j.Reporter, dir, path, "go", "generate", file)
-	fresh, err := readPages(root)
-	if err == nil {
-		err = writePages(root, fresh, old)
-	}
-	if err == nil {
-		err = os.RemoveAll(backup)
-	}
+	fresh, restoreErr := restorePages(root, old)
 	if runErr != nil {
-		runErr = failure(ctx, "go generate failed in "+filepath.ToSlash(rel), output, runErr, "Correct that step. No page was changed.")
+		const fix = "Correct that step. No page was changed."
+		runErr = failure(ctx, "go generate failed in "+filepath.ToSlash(rel), output, runErr, fix)
 	}
-	return fresh, errors.Join(runErr, err)
+	return fresh, errors.Join(runErr, restoreErr)
 }
 
 // pipelineFlags returns what the pipeline's tfplugindocs must be told, which is mostly nothing.
@@ -102,55 +100,33 @@ func (j Job) pipelineFlags(p *pipeline, scratch string) (flags []string, err err
 		flags = []string{"--provider-name", j.Project.Name}
 	}
 	// Given no schema, it would download Terraform. Templates of kinds that the engine does not report would fail.
-	if j.Engine.Kind != engine.Tofu && !slices.ContainsFunc(templatesIn(root), func(name string) bool {
-		at, isPage := placeOf(string(modern) + name)
-		return isPage && skip.covers(at)
-	}) {
+	needsOurSchema := j.Engine.Kind == engine.Tofu || slices.ContainsFunc(templatesIn(root), skip.coversTemplate)
+	if !needsOurSchema {
 		return flags, nil
 	}
 	schemaFile, err := j.writeSchema(scratch, skip)
-	flags = append(flags, "--providers-schema", schemaFile)
-	if templates, _ := filepath.Rel(root, filepath.Join(scratch, "templates")); !strings.Contains(p.text, "-website-source-dir") && !strings.Contains(p.text, " validate") {
-		flags, err = append(flags, "--website-source-dir", templates), errors.Join(err, j.copyTemplates(filepath.Join(root, templates), skip))
+	if err != nil {
+		return nil, err
 	}
-	return flags, err
+	flags = append(flags, "--providers-schema", schemaFile)
+	// The pipeline may name its own templates, and validate does not take the flag.
+	if strings.Contains(p.text, "-website-source-dir") || strings.Contains(p.text, " validate") {
+		return flags, nil
+	}
+	templates, _ := filepath.Rel(root, filepath.Join(scratch, "templates"))
+	return append(flags, "--website-source-dir", templates), j.copyTemplates(filepath.Join(root, templates), skip)
 }
 
-// with returns the pipeline with this engine for terraform, and more flags, in pairs, for tfplugindocs.
-func (p *pipeline) with(enginePath string, flags []string) string {
+// rewrite returns the pipeline with this engine for terraform, and more flags, in pairs, for tfplugindocs.
+func (p *pipeline) rewrite(enginePath string, flags []string) string {
 	// go generate expands variables, and so does a regexp's replacement.
-	word := func(text string) string { return strconv.Quote(strings.ReplaceAll(text, "$", "$${DOLLAR}")) }
+	quote := func(text string) string { return strconv.Quote(strings.ReplaceAll(text, "$", "$${DOLLAR}")) }
 	text := "//go:build ignore\n\n" + strings.Join(generateLines.FindAllString(p.text, -1), "\n") + "\n"
 	text = callsBareTool.ReplaceAllString(text, "${1} generate${2}")
 	more := ""
 	for pair := range slices.Chunk(flags, 2) {
-		more += " " + pair[0] + " " + word(pair[1])
+		more += " " + pair[0] + " " + quote(pair[1])
 	}
 	text = callsTool.ReplaceAllString(text, "${1}"+more)
-	return callsEngine.ReplaceAllString(text, "//go:generate "+word(enginePath)+" ")
-}
-
-const backupFolder = "docs-backup"
-
-// recoverPages puts back what a pipeline had cleared when tfdev was killed.
-func recoverPages(root string) error {
-	backup := filepath.Join(root, ".tfdev", backupFolder)
-	saved, err := readPages(backup)
-	if err != nil || len(saved) == 0 {
-		return err
-	}
-	there, err := readPages(root)
-	if err != nil {
-		return err
-	}
-	wanted := maps.Clone(there)
-	for file, content := range saved {
-		if now, ok := there[file]; !ok || isSigned(now) {
-			wanted[file] = content
-		}
-	}
-	if err := writePages(root, there, wanted); err != nil {
-		return err
-	}
-	return os.RemoveAll(backup)
+	return callsEngine.ReplaceAllString(text, "//go:generate "+quote(enginePath)+" ")
 }

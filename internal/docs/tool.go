@@ -27,7 +27,7 @@ func installTool(ctx context.Context, r report.Reporter) (string, error) {
 		return "", err
 	}
 	dir := filepath.Join(cache, "tfdev", "tfplugindocs", toolVersion)
-	name := plugin.Platform{OS: runtime.GOOS, Arch: runtime.GOARCH}.Exe("tfplugindocs")
+	name := plugin.Host.Exe("tfplugindocs")
 	tool := filepath.Join(dir, name)
 	if _, err := os.Stat(tool); err == nil {
 		return tool, nil
@@ -42,23 +42,41 @@ func installTool(ctx context.Context, r report.Reporter) (string, error) {
 		return "", err
 	}
 	defer func() { _ = os.RemoveAll(stage) }()
-	env := project.Env{"GOBIN": stage, "GOFLAGS": "", "GOWORK": "off", "CGO_ENABLED": "0", "GOOS": runtime.GOOS, "GOARCH": runtime.GOARCH}
-	install := func() (string, error) {
-		return run(ctx, r, stage, env, "go", "install", "-ldflags=-s -w", toolPackage+"@"+toolVersion)
-	}
-	output, err := install()
-	if err != nil {
-		// Even with every module at hand, go asks the network whether the tool is deprecated.
-		modules, _ := run(ctx, r, stage, env, "go", "env", "GOMODCACHE")
-		env["GOPROXY"] = "file:///" + strings.TrimPrefix(filepath.ToSlash(strings.TrimSpace(modules)), "/") + "/cache/download"
-		if _, offlineErr := install(); offlineErr != nil {
-			return "", failure(ctx, "cannot build tfplugindocs "+toolVersion, output, err, "It is fetched once, like any Go module: check the network and GOPROXY.")
-		}
+	if err := goInstall(ctx, r, stage); err != nil {
+		return "", err
 	}
 	return tool, os.Rename(filepath.Join(stage, name), tool)
 }
 
-func run(ctx context.Context, r report.Reporter, dir string, env project.Env, program string, args ...string) (string, error) {
+// goInstall builds the tool into dir, for this machine, whatever the provider's own build is set to.
+func goInstall(ctx context.Context, r report.Reporter, dir string) error {
+	env := project.Env{
+		"GOBIN":       dir,
+		"GOFLAGS":     "",
+		"GOWORK":      "off",
+		"CGO_ENABLED": "0",
+		"GOOS":        runtime.GOOS,
+		"GOARCH":      runtime.GOARCH,
+	}
+	args := []string{"install", "-ldflags=-s -w", toolPackage + "@" + toolVersion}
+	output, err := run(ctx, r, dir, env, "go", args...)
+	if err == nil {
+		return nil
+	}
+	// Even with every module at hand, go asks the network whether the tool is deprecated. Its cache can answer too.
+	cache, _ := run(ctx, r, dir, env, "go", "env", "GOMODCACHE")
+	env["GOPROXY"] = "file:///" + strings.TrimPrefix(filepath.ToSlash(strings.TrimSpace(cache)), "/") + "/cache/download"
+	if _, offlineErr := run(ctx, r, dir, env, "go", args...); offlineErr != nil {
+		const fix = "It is fetched once, like any Go module: check the network and GOPROXY."
+		return failure(ctx, "cannot build tfplugindocs "+toolVersion, output, err, fix)
+	}
+	return nil
+}
+
+// run returns all that a program printed. env adds to tfdev's own environment.
+func run(
+	ctx context.Context, r report.Reporter, dir string, env project.Env, program string, args ...string,
+) (string, error) {
 	r.Report(report.Trace{Text: program + " " + strings.Join(args, " ")})
 	cmd := proc.Command(ctx, program, args...)
 	cmd.Dir, cmd.Env = dir, project.Environ().With(env).With(project.Env{"PWD": dir}).List()
@@ -74,5 +92,6 @@ func failure(ctx context.Context, what, output string, cause error, fix string) 
 	}
 	const shown = 6
 	lines := strings.Split(strings.TrimSpace(output), "\n")
-	return &report.Problem{What: what, Detail: cmp.Or(strings.Join(lines[max(0, len(lines)-shown):], "\n"), cause.Error()), Fix: fix}
+	tail := strings.Join(lines[max(0, len(lines)-shown):], "\n")
+	return &report.Problem{What: what, Detail: cmp.Or(tail, cause.Error()), Fix: fix}
 }

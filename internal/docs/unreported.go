@@ -9,11 +9,20 @@ import (
 	"github.com/tfdev/tfdev/internal/engine"
 )
 
-// unreported lists the pages that this engine's schema cannot vouch for. One with no name stands for its whole folder.
+// unreported lists the pages that this engine's schema cannot vouch for.
+// One with no name stands for its whole folder.
 type unreported []place
 
 func (u unreported) covers(at place) bool {
-	return slices.ContainsFunc(u, func(p place) bool { return p.folder == at.folder && (p.name == "" || p.name == at.name) })
+	return slices.ContainsFunc(u, func(p place) bool {
+		return p.folder == at.folder && (p.name == "" || p.name == at.name)
+	})
+}
+
+// coversTemplate is covers for the page that a file under templates/ makes.
+func (u unreported) coversTemplate(name string) bool {
+	at, isPage := placeOf(string(modern) + strings.TrimSuffix(name, ".tmpl"))
+	return isPage && u.covers(at)
 }
 
 func (j Job) unreported() (u unreported) {
@@ -33,17 +42,23 @@ func (j Job) unreported() (u unreported) {
 		if j.Engine.Kind == engine.Tofu {
 			since = kind.tofu
 		}
-		if kind.count == 0 && (since == "" || !j.Engine.AtLeast(since)) {
+		engineReportsKind := kind.count > 0 || since != "" && j.Engine.AtLeast(since)
+		if !engineReportsKind {
 			u = append(u, place{folder: kind.folder})
 		}
 	}
 	// tfplugindocs fails on an identity example whose resource has no identity in the schema.
 	if len(s.ResourceIdentitySchemas) == 0 {
 		for name := range s.ResourceSchemas {
-			if _, err := os.Stat(filepath.Join(j.Project.Root, "examples", "resources", name, "import-by-identity.tf")); err == nil {
-				u = append(u, place{folder: "resources", name: strings.TrimPrefix(name, j.Project.Name+"_")})
+			example := filepath.Join(j.Project.Root, "examples", "resources", name, "import-by-identity.tf")
+			if _, err := os.Stat(example); err == nil {
+				u = append(u, j.resourcePage(name))
 			}
 		}
 	}
 	return u
+}
+
+func (j Job) resourcePage(resourceType string) place {
+	return place{folder: "resources", name: strings.TrimPrefix(resourceType, j.Project.Name+"_")}
 }
