@@ -22,11 +22,13 @@ const (
 // Bump returns what the differences call for after a ref, and the next version if the ref is a version tag.
 // Before 1.0.0, a minor version is how a break is announced.
 func (ds Differences) Bump(ref string) (bump Bump, next string) {
-	switch bump = Patch; {
+	switch {
 	case len(ds.Breaking()) > 0 && semver.Major(ref) != "v0":
 		bump = Major
 	case len(ds) > 0:
 		bump = Minor
+	default:
+		bump = Patch
 	}
 	if !git.IsVersion(ref) {
 		return bump, ""
@@ -35,12 +37,21 @@ func (ds Differences) Bump(ref string) (bump Bump, next string) {
 	if err != nil {
 		return bump, ""
 	}
-	n := v.Segments()
-	n = map[Bump][]int{Major: {n[0] + 1, 0, 0}, Minor: {n[0], n[1] + 1, 0}, Patch: {n[0], n[1], n[2] + 1}}[bump]
-	return bump, fmt.Sprintf("v%d.%d.%d", n[0], n[1], n[2])
+	numbers := v.Segments()
+	major, minor, patch := numbers[0], numbers[1], numbers[2]
+	switch bump {
+	case Major:
+		return bump, fmt.Sprintf("v%d.0.0", major+1)
+	case Minor:
+		return bump, fmt.Sprintf("v%d.%d.0", major, minor+1)
+	}
+	return bump, fmt.Sprintf("v%d.%d.%d", major, minor, patch+1)
 }
 
 // Announces reports whether going from one version tag to the next tells users to expect a break.
 func Announces(from, to string) bool {
-	return semver.Major(from) != semver.Major(to) || semver.Major(to) == "v0" && semver.MajorMinor(from) != semver.MajorMinor(to)
+	if semver.Major(to) == "v0" {
+		return semver.MajorMinor(from) != semver.MajorMinor(to)
+	}
+	return semver.Major(from) != semver.Major(to)
 }

@@ -39,57 +39,89 @@ func Shallow(what string) *report.Problem {
 // AtRef builds the provider at a ref, in a copy outside the working tree, and loads its schema.
 // env must be the one that the other schema is loaded in, as SDKv2's depends on it. flags are for go build;
 // those of the present build let the two share go's cache.
-func AtRef(ctx context.Context, p *project.Project, e *engine.Engine, ref string, env project.Env, r report.Reporter, flags ...string) (_ *Past, err error) {
+func AtRef(
+	ctx context.Context, p *project.Project, e *engine.Engine, ref string,
+	env project.Env, r report.Reporter, flags ...string,
+) (_ *Past, err error) {
 	repo := git.Repo(p.Root)
-	commit, err := repo.Commit(ctx, ref)
-	if err != nil && repo.Shallow(ctx) {
-		return nil, Shallow(ref)
-	} else if err != nil {
-		return nil, &report.Problem{What: fmt.Sprintf("git knows no commit %q in %s", ref, p.Root), Fix: "Give a tag, a branch or a commit of the provider's repository; `git fetch --tags` may bring it."}
-	}
-	defer report.Busy(r, "building %s at %s", p.Name, ref)()
-	past := &Past{Ref: ref}
-	if past.dir, err = os.MkdirTemp("", "tfdev-ref-"); err != nil {
-		return nil, err
-	}
-	defer func() {
-		if err != nil {
-			err = errors.Join(past.unbuilt(err), past.Close())
-		}
-	}()
-	tree := filepath.Join(past.dir, "tree")
-	top, root, err := repo.Export(ctx, commit, tree)
+	commit, err := resolve(ctx, repo, ref)
 	if err != nil {
 		return nil, err
 	}
+	defer report.Busy(r, "building %s at %s", p.Name, ref)()
+	dir, err := os.MkdirTemp("", "tfdev-ref-")
+	if err != nil {
+		return nil, err
+	}
+	past := &Past{Ref: ref, dir: dir}
+	defer func() {
+		if err != nil {
+			err = errors.Join(past.explain(err), past.Close())
+		}
+	}()
 	target := build.For(p, e.Platform)
-	if target.Source, err = p.SourceIn(root); err != nil {
+	target.Source, err = export(ctx, p, commit, past.tree())
+	if err != nil {
 		return nil, err
 	}
-	if err := anchorReplacements(target.Root, p.Root, top); err != nil {
+	binary := filepath.Join(dir, "bin", e.Platform.Exe(plugin.Prefix+p.Name))
+	flags = append(flags, "-buildvcs=false", "-ldflags=-s -w "+target.Ldflags)
+	if err := target.Compile(ctx, r, binary, flags...); err != nil {
 		return nil, err
 	}
-	past.Build.Path = filepath.Join(past.dir, "bin", e.Platform.Exe(plugin.Prefix+p.Name))
-	if err := target.Compile(ctx, r, past.Build.Path, append(flags, "-buildvcs=false", "-ldflags=-s -w "+target.Ldflags)...); err != nil {
+	id, err := plugin.ID(binary)
+	if err != nil {
 		return nil, err
 	}
-	if past.Build.ID, err = plugin.ID(past.Build.Path); err != nil {
-		return nil, err
-	}
-	past.Schema, err = Load(ctx, e, p.Name, past.Build.Path, env, r)
+	past.Build = build.Build{Path: binary, ID: id}
+	past.Schema, err = Load(ctx, e, p.Name, binary, env, r)
 	return past, err
 }
 
-// unbuilt keeps the copy's paths, which are about to go, from looking like faults in the working tree.
-func (p *Past) unbuilt(err error) error {
+// tree is where the commit's files are copied.
+func (p *Past) tree() string { return filepath.Join(p.dir, "tree") }
+
+func resolve(ctx context.Context, repo git.Repo, ref string) (commit string, err error) {
+	commit, err = repo.Commit(ctx, ref)
+	if err == nil {
+		return commit, nil
+	}
+	if repo.Shallow(ctx) {
+		return "", Shallow(ref)
+	}
+	return "", &report.Problem{
+		What: fmt.Sprintf("git knows no commit %q in %s", ref, repo),
+		Fix:  "Give a tag, a branch or a commit of the provider's repository; `git fetch --tags` may bring it.",
+	}
+}
+
+// export copies a commit's files to dir, and returns the provider's source there, ready to build.
+func export(ctx context.Context, p *project.Project, commit, dir string) (project.Source, error) {
+	top, root, err := git.Repo(p.Root).Export(ctx, commit, dir)
+	if err != nil {
+		return project.Source{}, err
+	}
+	source, err := p.SourceIn(root)
+	if err != nil {
+		return project.Source{}, err
+	}
+	return source, anchorReplacements(source.Root, p.Root, top)
+}
+
+// explain keeps the copy's paths, which are about to go, from looking like faults in the working tree.
+func (p *Past) explain(err error) error {
 	if errors.Is(err, context.Canceled) {
 		return err
 	}
 	first := report.ProblemsOf(err)[0]
-	if rel, err := filepath.Rel(filepath.Join(p.dir, "tree"), first.File); err == nil && first.File != "" {
+	if rel, err := filepath.Rel(p.tree(), first.File); err == nil && first.File != "" {
 		first.File = rel
 	}
-	return &report.Problem{What: "the provider at " + p.Ref + " does not build or load", Detail: first.Error() + "\n" + first.Detail, Fix: "Compare with a ref that builds with this Go."}
+	return &report.Problem{
+		What:   "the provider at " + p.Ref + " does not build or load",
+		Detail: first.Error() + "\n" + first.Detail,
+		Fix:    "Compare with a ref that builds with this Go.",
+	}
 }
 
 // anchorReplacements points the copy's replace lines that lead out of the repository back at the real folders.
@@ -104,11 +136,14 @@ func anchorReplacements(copied, original, top string) error {
 		return err
 	}
 	for _, replace := range mod.Replace {
-		real := project.Abs(original, replace.New.Path)
-		if rel, _ := filepath.Rel(top, real); replace.New.Version == "" && !filepath.IsLocal(rel) {
-			if err := mod.AddReplace(replace.Old.Path, replace.Old.Version, real, ""); err != nil {
-				return err
-			}
+		folder := project.Abs(original, replace.New.Path)
+		rel, _ := filepath.Rel(top, folder)
+		isFolderOutside := replace.New.Version == "" && !filepath.IsLocal(rel)
+		if !isFolderOutside {
+			continue
+		}
+		if err := mod.AddReplace(replace.Old.Path, replace.Old.Version, folder, ""); err != nil {
+			return err
 		}
 	}
 	return os.WriteFile(path, modfile.Format(mod.Syntax), 0o600)

@@ -21,12 +21,12 @@ import (
 // A Schema is a provider's schema, as far as the engine reports it.
 type Schema struct {
 	tfjson.ProviderSchema
-	// Raw is the provider's part of `providers schema -json`.
-	Raw json.RawMessage
 }
 
 // Load asks a binary for its schema through the engine. It needs no workspace and no credentials.
-func Load(ctx context.Context, e *engine.Engine, name, binary string, env project.Env, r report.Reporter) (*Schema, error) {
+func Load(
+	ctx context.Context, e *engine.Engine, name, binary string, env project.Env, r report.Reporter,
+) (*Schema, error) {
 	dir, err := os.MkdirTemp("", "tfdev-schema-")
 	if err != nil {
 		return nil, err
@@ -49,7 +49,8 @@ func Load(ctx context.Context, e *engine.Engine, name, binary string, env projec
 
 // Require makes dir a workspace that only asks for a provider. version may be empty.
 func Require(dir string, address tfaddr.Provider, version string) error {
-	config := fmt.Sprintf(`{"terraform": {"required_providers": {"this": {"source": %q, "version": %q}}}}`, address, cmp.Or(version, ">= 0"))
+	const form = `{"terraform": {"required_providers": {"this": {"source": %q, "version": %q}}}}`
+	config := fmt.Sprintf(form, address, cmp.Or(version, ">= 0"))
 	return os.WriteFile(filepath.Join(dir, "main.tf.json"), []byte(config), 0o600)
 }
 
@@ -65,8 +66,8 @@ func Read(ctx context.Context, runner *engine.Runner, address tfaddr.Provider) (
 	if err := json.Unmarshal(out, &all); err != nil {
 		return nil, fmt.Errorf("read the schema: %w", err)
 	}
-	s := &Schema{Raw: all.Providers[address.String()]}
-	return s, json.Unmarshal(s.Raw, &s.ProviderSchema)
+	s := &Schema{}
+	return s, json.Unmarshal(all.Providers[address.String()], &s.ProviderSchema)
 }
 
 // Of returns the schema of a block of configuration, by the block's type and first label, or nil.
@@ -86,25 +87,4 @@ func (s *Schema) Of(blockType, label string) *tfjson.SchemaBlock {
 		return nil
 	}
 	return found.Block
-}
-
-// Sensitive reports whether a block has a sensitive or write-only attribute of this name, at any depth.
-func Sensitive(block *tfjson.SchemaBlock, name string) bool {
-	if block == nil {
-		return false
-	}
-	for key, attribute := range block.Attributes {
-		if key == name && (attribute.Sensitive || attribute.WriteOnly) {
-			return true
-		}
-		if nested := attribute.AttributeNestedType; nested != nil && Sensitive(&tfjson.SchemaBlock{Attributes: nested.Attributes}, name) {
-			return true
-		}
-	}
-	for _, nested := range block.NestedBlocks {
-		if Sensitive(nested.Block, name) {
-			return true
-		}
-	}
-	return false
 }
