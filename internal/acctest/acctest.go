@@ -4,13 +4,10 @@ package acctest
 import (
 	"bufio"
 	"context"
-	"runtime"
-	"slices"
+	"io"
 	"strings"
 
-	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/engine"
-	"github.com/tfdev/tfdev/internal/plugin"
 	"github.com/tfdev/tfdev/internal/proc"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
@@ -46,80 +43,46 @@ func (j Job) Run(ctx context.Context) error {
 	if err := cmd.Start(); err != nil {
 		return &report.Problem{What: "cannot start go test", Detail: err.Error(), Fix: "Install Go, and put it on PATH."}
 	}
+	t := newTally(j)
+	follow(ctx, t, readLines(stdout), stop)
+	exit := cmd.Wait()
+	return t.finish(ctx, stderr.String(), exit)
+}
 
-	lines := make(chan []byte)
-	go func() {
-		defer close(lines)
-		// Not a Scanner: a test may print a line of any length.
-		for reader := bufio.NewReader(stdout); ; {
-			line, err := reader.ReadBytes('\n')
-			if lines <- line; err != nil {
+// follow feeds the tally until go test's output ends. After an interrupt, it calls stop as soon as no test is running.
+func follow(ctx context.Context, t *tally, lines <-chan []byte, stop func()) {
+	interrupt := ctx.Done()
+	for {
+		select {
+		case line, more := <-lines:
+			if !more {
 				return
 			}
-		}
-	}()
-
-	t := newTally(j)
-	for interrupt, open := ctx.Done(), true; open; {
-		var line []byte
-		select {
-		case line, open = <-lines:
 			t.read(line)
 		case <-interrupt:
-			if interrupt = nil; len(t.running) > 0 {
-				report.Notef(j.Reporter, "waiting for %s to clean up; interrupt again to stop now", strings.Join(t.running, ", "))
-			}
-			if t.paused > 0 && len(t.running) > 0 {
-				report.Notef(j.Reporter, "go test cannot be kept from starting the %s in its queue, so those are waited for too", report.Count(t.paused, "parallel test"))
-			}
+			interrupt = nil // A closed channel would be ready every time.
+			t.sayWhatIsAwaited()
 		}
 		if ctx.Err() != nil && len(t.running) == 0 {
 			t.stopped = true
 			stop()
 		}
 	}
-	err = cmd.Wait()
-	return t.finish(ctx, j, stderr.String(), err)
 }
 
-func (j Job) args() []string {
-	args := []string{"test", "-json", "-count=1", "-timeout=2h", "-fullpath"}
-	if tags := slices.Concat(j.Project.Settings.Build.Tags, j.Project.Settings.Test.Tags); len(tags) > 0 {
-		args = append(args, "-tags="+strings.Join(tags, ","))
-	}
-	if j.Pattern != "" {
-		args = append(args, "-run="+j.Pattern)
-	}
-	if !namesPackages(j.Args) {
-		args = append(args, "./...")
-	}
-	return append(args, j.Args...)
-}
-
-// namesPackages tells ./internal/x from a flag's value, as in -coverprofile ./c.out.
-func namesPackages(args []string) bool {
-	switches := []string{"-v", "-race", "-short", "-failfast", "-cover", "-x"}
-	for i, arg := range args {
-		if arg == "-args" {
-			break
+// readLines uses no Scanner, as a test may print a line of any length.
+func readLines(stream io.Reader) <-chan []byte {
+	lines := make(chan []byte)
+	go func() {
+		defer close(lines)
+		reader := bufio.NewReader(stream)
+		for {
+			line, err := reader.ReadBytes('\n')
+			lines <- line
+			if err != nil {
+				return
+			}
 		}
-		isValue := i > 0 && strings.HasPrefix(args[i-1], "-") && !strings.Contains(args[i-1], "=") && !slices.Contains(switches, args[i-1])
-		if !strings.HasPrefix(arg, "-") && !isValue {
-			return true
-		}
-	}
-	return false
-}
-
-func (j Job) environment() project.Env {
-	defaults := project.Env{"CHECKPOINT_DISABLE": "1"}
-	if j.Engine.Kind == engine.Tofu {
-		// The test libraries offer the provider at Terraform's default address, which OpenTofu never asks for.
-		defaults["TF_ACC_PROVIDER_HOST"], defaults["TF_ACC_PROVIDER_NAMESPACE"] = j.Engine.Kind.Host(), "hashicorp"
-	}
-	target := build.For(j.Project, plugin.Platform{OS: runtime.GOOS, Arch: runtime.GOARCH})
-	target.Cgo = target.Cgo || slices.Contains(j.Args, "-race")
-	// Each test has a folder of its own, which these would send elsewhere.
-	target.Env = defaults.With(j.Env.Without("TF_WORKSPACE", "TF_DATA_DIR", "TF_ACC_TERRAFORM_VERSION"))
-	return target.Environment().With(project.Env{"TF_ACC": "1", "TF_ACC_TERRAFORM_PATH": j.Engine.Path})
+	}()
+	return lines
 }

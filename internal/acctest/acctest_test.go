@@ -29,7 +29,8 @@ func TestALongFailureKeepsItsFirstLine(t *testing.T) {
 	for range 100 {
 		o.add("        a line of the plan\n")
 	}
-	if detail := o.problem("/p", "failed").Detail; !strings.Contains(detail, "Step 1/2 error: the cause\n") || strings.Count(detail, "\n") > shownLines {
+	detail := o.problem("/p", "failed").Detail
+	if !strings.Contains(detail, "Step 1/2 error: the cause\n") || strings.Count(detail, "\n") > shownLines {
 		t.Errorf("got:\n%s", detail)
 	}
 }

@@ -53,5 +53,7 @@ func (s Summary) Lines() []report.Line {
 	if s.OK {
 		tone = report.Good
 	}
-	return []report.Line{tone.Linef("%d passed, %d failed, %d skipped in %.1fs on %s", s.Passed, s.Failed, s.Skipped, s.Seconds, s.Engine)}
+	return []report.Line{
+		tone.Linef("%d passed, %d failed, %d skipped in %.1fs on %s", s.Passed, s.Failed, s.Skipped, s.Seconds, s.Engine),
+	}
 }

@@ -23,28 +23,32 @@ type output struct {
 }
 
 var (
-	framing = regexp.MustCompile(`^\s*(=== (RUN|PAUSE|CONT|NAME)|--- (PASS|FAIL|SKIP):|(PASS|FAIL)(\s|$)|$)`)
-	message = regexp.MustCompile(`^\s+(\S.*\.go):(\d+): ?(.*)$`)
-	frame   = regexp.MustCompile(`^\t(\S.*\.go):(\d+)`)
+	// goTestLine matches blank lines, and those in which go test itself says that a test starts or ends.
+	goTestLine = regexp.MustCompile(`^\s*(=== (RUN|PAUSE|CONT|NAME)|--- (PASS|FAIL|SKIP):|(PASS|FAIL)(\s|$)|$)`)
+	// messageLine matches the first line of a t.Log or t.Error: its file, its line number and its text.
+	messageLine = regexp.MustCompile(`^\s+(\S.*\.go):(\d+): ?(.*)$`)
+	// frameLine matches the file and the line number of a call in a stack.
+	frameLine = regexp.MustCompile(`^\t(\S.*\.go):(\d+)`)
 )
 
 func (o *output) add(text string) {
 	line, whole := strings.CutSuffix(o.partial+text, "\n")
-	if o.partial = ""; !whole {
+	if !whole {
 		o.partial = line
 		return
 	}
+	o.partial = ""
 	if len(o.lines) == 2*keptLines {
 		o.lines = slices.Delete(o.lines, 0, keptLines)
 	}
-	if !framing.MatchString(line) {
+	if !goTestLine.MatchString(line) {
 		o.lines = append(o.lines, strings.TrimRight(line, "\r"))
 	}
 }
 
 func (o *output) lastMessage() string {
 	for _, line := range slices.Backward(o.lines) {
-		if match := message.FindStringSubmatch(line); match != nil {
+		if match := messageLine.FindStringSubmatch(line); match != nil {
 			return match[3]
 		}
 	}
@@ -53,33 +57,24 @@ func (o *output) lastMessage() string {
 
 // problem shows the start of a panic, or else the test's last messages, at their place in the provider.
 func (o *output) problem(root, what string) *report.Problem {
-	p := &report.Problem{What: what}
-	lines, place := o.lines, message
-	if i := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "panic: ") }); i >= 0 {
-		lines, place = lines[i:], frame
-	} else {
-		// A long message is cut at its end, since its first line says what went wrong.
-		from := max(0, len(lines)-shownLines)
-		if !slices.ContainsFunc(lines[from:], message.MatchString) {
-			for i := from; i >= 0 && i < len(lines); i-- {
-				if message.MatchString(lines[i]) {
-					from = i
-					break
-				}
-			}
-		}
-		lines = lines[from:]
+	lines, placePattern := o.lastMessages(), messageLine
+	panicStart := slices.IndexFunc(o.lines, func(line string) bool { return strings.HasPrefix(line, "panic: ") })
+	panicked := panicStart >= 0
+	if panicked {
+		lines, placePattern = o.lines[panicStart:], frameLine
 	}
 
+	p := &report.Problem{What: what}
 	var detail []string
 	for _, line := range lines {
-		match := place.FindStringSubmatch(line)
-		if match != nil && p.File == "" && strings.HasPrefix(filepath.Clean(match[1]), root+string(filepath.Separator)) {
+		match := placePattern.FindStringSubmatch(line)
+		isInProvider := match != nil && strings.HasPrefix(filepath.Clean(match[1]), root+string(filepath.Separator))
+		if isInProvider && p.File == "" {
 			source, _ := os.ReadFile(match[1])
 			number, _ := strconv.Atoi(match[2])
 			p.Place = report.At(filepath.Clean(match[1]), source, number, 0)
-			if place == message {
-				line = match[3]
+			if !panicked {
+				line = match[3] // The problem shows the place already.
 			}
 		}
 		detail = append(detail, strings.ReplaceAll(strings.TrimLeft(line, " "), filepath.ToSlash(root)+"/", ""))
@@ -89,4 +84,19 @@ func (o *output) problem(root, what string) *report.Problem {
 	}
 	p.Detail = strings.Join(detail, "\n")
 	return p
+}
+
+// lastMessages returns the last lines. If those are all inside one long message, it returns that from its start,
+// since the first line says what went wrong.
+func (o *output) lastMessages() []string {
+	from := max(0, len(o.lines)-shownLines)
+	if slices.ContainsFunc(o.lines[from:], messageLine.MatchString) {
+		return o.lines[from:]
+	}
+	for i, line := range slices.Backward(o.lines[:from]) {
+		if messageLine.MatchString(line) {
+			return o.lines[i:]
+		}
+	}
+	return o.lines[from:]
 }

@@ -19,10 +19,13 @@ func Extract(path, name, to string) error {
 	}
 	defer archive.Close()
 	in, err := archive.Open(name)
-	if err = errors.Join(err, os.MkdirAll(filepath.Dir(to), 0o700)); err != nil {
+	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	defer in.Close()
+	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
 	if info, err := in.Stat(); err == nil && info.Size() > maxExecutableSize {
 		return fmt.Errorf("%s: %s is larger than 4 GiB", path, name)
 	}

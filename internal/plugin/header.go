@@ -43,6 +43,7 @@ func ReadHeader(path string) (h Header, err error) {
 	}
 	magic := make([]byte, 4)
 	_, _ = file.ReadAt(magic, 0) // A shorter file matches nothing below.
+	// end is where the headers say that the content ends.
 	var end uint64
 	switch {
 	case info.Size() == 0:
@@ -72,7 +73,7 @@ func (h *Header) readELF(r io.ReaderAt) (end uint64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	h.Platform = Platform{"linux", processor(file.Machine, map[elf.Machine]string{elf.EM_X86_64: "amd64", elf.EM_386: "386", elf.EM_AARCH64: "arm64", elf.EM_ARM: "arm"})}
+	h.Platform = Platform{OS: "linux", Arch: archName(file.Machine, elfArchs)}
 	if file.OSABI == elf.ELFOSABI_FREEBSD {
 		h.Platform.OS = "freebsd"
 	}
@@ -96,7 +97,7 @@ func (h *Header) readMachO(r io.ReaderAt) (end uint64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	h.Platform = Platform{"darwin", processor(file.Cpu, map[macho.Cpu]string{macho.CpuAmd64: "amd64", macho.CpuArm64: "arm64"})}
+	h.Platform = Platform{OS: "darwin", Arch: archName(file.Cpu, machOArchs)}
 	for _, load := range file.Loads {
 		if segment, ok := load.(*macho.Segment); ok {
 			end = max(end, segment.Offset+segment.Filesz)
@@ -110,14 +111,34 @@ func (h *Header) readPE(r io.ReaderAt) (end uint64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	h.Platform = Platform{"windows", processor(file.Machine, map[uint16]string{pe.IMAGE_FILE_MACHINE_AMD64: "amd64", pe.IMAGE_FILE_MACHINE_I386: "386", pe.IMAGE_FILE_MACHINE_ARM64: "arm64"})}
+	h.Platform = Platform{OS: "windows", Arch: archName(file.Machine, peArchs)}
 	for _, section := range file.Sections {
 		end = max(end, uint64(section.Offset)+uint64(section.Size))
 	}
 	return end, nil
 }
 
-func processor[Machine comparable](machine Machine, names map[Machine]string) string {
+// Go's names for the processors of each format.
+var (
+	elfArchs = map[elf.Machine]string{
+		elf.EM_X86_64:  "amd64",
+		elf.EM_386:     "386",
+		elf.EM_AARCH64: "arm64",
+		elf.EM_ARM:     "arm",
+	}
+	machOArchs = map[macho.Cpu]string{
+		macho.CpuAmd64: "amd64",
+		macho.CpuArm64: "arm64",
+	}
+	peArchs = map[uint16]string{
+		pe.IMAGE_FILE_MACHINE_AMD64: "amd64",
+		pe.IMAGE_FILE_MACHINE_I386:  "386",
+		pe.IMAGE_FILE_MACHINE_ARM64: "arm64",
+	}
+)
+
+// archName falls back on the format's own name for a processor.
+func archName[Machine comparable](machine Machine, names map[Machine]string) string {
 	if name, ok := names[machine]; ok {
 		return name
 	}
@@ -127,9 +148,10 @@ func processor[Machine comparable](machine Machine, names map[Machine]string) st
 // readBuildInfo takes go's own word for the platform, as ELF does not tell every system from Linux.
 func (h *Header) readBuildInfo(r io.ReaderAt) {
 	info, err := buildinfo.Read(r)
-	if h.Go = err == nil; !h.Go {
+	if err != nil {
 		return
 	}
+	h.Go = true
 	for _, setting := range info.Settings {
 		switch setting.Key {
 		case "GOOS":
@@ -141,6 +163,9 @@ func (h *Header) readBuildInfo(r io.ReaderAt) {
 		}
 	}
 	for _, dependency := range info.Deps {
-		h.SDK = h.SDK || strings.Contains(dependency.Path, "/terraform-plugin-") || dependency.Path == "github.com/hashicorp/terraform"
+		// The oldest providers import Terraform itself.
+		if strings.Contains(dependency.Path, "/terraform-plugin-") || dependency.Path == "github.com/hashicorp/terraform" {
+			h.SDK = true
+		}
 	}
 }

@@ -1,56 +1,14 @@
 package plugin
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 )
-
-// Root returns the plugin path's top: the filesystem mirror that both engines search unasked.
-func Root() (string, error) {
-	if runtime.GOOS == "windows" {
-		appData, err := os.UserConfigDir()
-		return filepath.Join(appData, "terraform.d", "plugins"), err
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", err
-	}
-	classic := filepath.Join(home, ".terraform.d")
-	// OpenTofu reads its XDG settings, credentials included, only while ~/.terraform.d does not exist.
-	if config := os.Getenv("XDG_CONFIG_HOME"); runtime.GOOS != "darwin" && config != "" && exists(filepath.Join(config, "opentofu")) && !exists(classic) {
-		data := os.Getenv("XDG_DATA_HOME")
-		if !filepath.IsAbs(data) {
-			data = filepath.Join(home, ".local", "share")
-		}
-		return filepath.Join(data, "terraform", "plugins"), nil
-	}
-	return filepath.Join(classic, "plugins"), nil
-}
-
-// Implied lists the mirrors that the engines search unasked, for every folder of this user's.
-func Implied() (dirs []string) {
-	home, _ := os.UserHomeDir()
-	config, _ := os.UserConfigDir()
-	switch runtime.GOOS {
-	case "windows":
-		return []string{filepath.Join(config, "terraform.d", "plugins"), filepath.Join(config, "HashiCorp", "Terraform", "plugins")}
-	case "darwin":
-		return []string{filepath.Join(home, ".terraform.d", "plugins"), filepath.Join(config, "io.terraform", "plugins"), "/Library/Application Support/io.terraform/plugins"}
-	}
-	data := cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share"))
-	dirs = []string{filepath.Join(home, ".terraform.d", "plugins"), filepath.Join(data, "opentofu", "plugins")}
-	for _, dir := range append([]string{data}, filepath.SplitList(cmp.Or(os.Getenv("XDG_DATA_DIRS"), "/usr/local/share:/usr/share"))...) {
-		dirs = append(dirs, filepath.Join(dir, "terraform", "plugins"))
-	}
-	return dirs
-}
 
 // Install copies a binary into a mirror, as the only provider file in its folder.
 func (p Package) Install(mirror, binary string) error {
@@ -73,8 +31,11 @@ func RemoveDir(mirror, dir string) error {
 	if err := os.RemoveAll(dir); err != nil {
 		return err
 	}
-	for at := filepath.Dir(dir); strings.HasPrefix(at, mirror+string(filepath.Separator)) && os.Remove(at) == nil; {
-		at = filepath.Dir(at)
+	inside := mirror + string(filepath.Separator)
+	for parent := filepath.Dir(dir); strings.HasPrefix(parent, inside); parent = filepath.Dir(parent) {
+		if err := os.Remove(parent); err != nil {
+			break // It holds something else.
+		}
 	}
 	return nil
 }
@@ -107,7 +68,7 @@ func Link(src, dst string) error {
 	if err := os.MkdirAll(filepath.Dir(dst), 0o700); err != nil {
 		return err
 	}
-	if os.Link(src, dst) == nil {
+	if err := os.Link(src, dst); err == nil {
 		return nil
 	}
 	return Copy(src, dst)
@@ -129,9 +90,4 @@ func Sum(path string) (string, error) {
 	hash := sha256.New()
 	_, err = io.Copy(hash, file)
 	return hex.EncodeToString(hash.Sum(nil)), err
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

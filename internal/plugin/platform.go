@@ -74,7 +74,8 @@ type Package struct {
 
 // Dir is the package's folder in an unpacked filesystem mirror.
 func (p Package) Dir(mirror string) string {
-	return filepath.Join(mirror, p.Address.Hostname.String(), p.Address.Namespace, p.Address.Type, p.Version, p.Platform.String())
+	a := p.Address
+	return filepath.Join(mirror, a.Hostname.String(), a.Namespace, a.Type, p.Version, p.Platform.String())
 }
 
 // Path is the package's executable in an unpacked filesystem mirror.

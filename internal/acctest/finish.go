@@ -1,0 +1,62 @@
+package acctest
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/tfdev/tfdev/internal/build"
+	"github.com/tfdev/tfdev/internal/report"
+)
+
+// finish reports the failures, and then the summary. exit is how go test ended.
+func (t *tally) finish(ctx context.Context, stderr string, exit error) error {
+	t.endProgress()
+	problems := t.failures
+	if ctx.Err() == nil {
+		problems = append(problems, t.otherProblems(stderr, exit)...)
+	}
+	const shown = 10
+	r := t.job.Reporter
+	for _, p := range problems[:min(len(problems), shown)] {
+		r.Report(p)
+	}
+	if len(problems) > shown {
+		report.Notef(r, "and %d more; --verbose shows all that the tests print", len(problems)-shown)
+	}
+	t.summary.OK = len(problems) == 0 && ctx.Err() == nil
+	t.summary.Engine = t.job.Engine.String()
+	t.summary.Seconds = time.Since(t.began).Seconds()
+	r.Report(t.summary)
+	if !t.summary.OK {
+		return cmp.Or(ctx.Err(), report.ErrReported)
+	}
+	return nil
+}
+
+// otherProblems returns what is wrong with a whole run, apart from its failed tests. A run that tested nothing fails.
+func (t *tally) otherProblems(stderr string, exit error) report.Problems {
+	const tagsFix = "Tests behind a build tag need test.tags in tfdev.yaml."
+	switch {
+	case exit != nil && t.compilerOutput.Len() > 0:
+		return build.Problems(t.job.Project.Root, t.compilerOutput.String(), exit)
+	case len(t.failures) > 0:
+		return nil
+	case exit != nil:
+		return report.Problems{{What: "go test failed", Detail: cmp.Or(strings.TrimSpace(stderr), exit.Error())}}
+	case t.summary.Passed > 0:
+		return nil
+	case t.summary.Skipped > 0:
+		return report.Problems{{
+			What: "no test ran: every one was skipped",
+			Fix:  "See their reasons above. Credentials can come from --env-file.",
+		}}
+	case t.job.Pattern != "":
+		return report.Problems{{
+			What: "no test ran: none matches " + t.job.Pattern,
+			Fix:  "The pattern is a regular expression, as for go test -run. " + tagsFix,
+		}}
+	}
+	return report.Problems{{What: "no test ran: the provider has none", Fix: tagsFix}}
+}
