@@ -4,16 +4,13 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"unicode/utf8"
 
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/textfile"
 )
 
 // A request names one object. Name may be empty.
@@ -23,120 +20,192 @@ type request struct {
 }
 
 const (
-	maxListSize = 32 << 20
+	maxListSize = 32 * textfile.MiB
 	maxObjects  = 100_000
-	listForm    = "Each line is TYPE=ID, or a type, an id and an optional name, with commas, semicolons, tabs or spaces between them. Quote an id that holds the separator."
+	listForm    = "Each line is TYPE=ID, or a type, an id and an optional name, " +
+		"with commas, semicolons, tabs or spaces between them. Quote an id that holds the separator."
 )
 
-var (
-	typeName = regexp.MustCompile(`^[A-Za-z][\w-]*$`)
-	// A type holds no separator, so the first one after it is the line's.
-	separator = regexp.MustCompile(`^ *(?:"[^"]*"|[\w -]*?) *([,;\t=|])`)
-	spaced    = regexp.MustCompile(`^ *[\w]+[_-][\w-]+ +[^ ,;\t=|]`)
-)
-
-// columns says where the fields are. name is -1 if there is none.
-type columns struct {
-	resourceType, id, name int
-	// headed says that a header row gave these, so that other columns may be anything.
-	headed bool
-}
-
-func headerOf(fields []string) (columns, bool) {
-	find := func(names ...string) int {
-		return slices.IndexFunc(fields, func(field string) bool {
-			return slices.Contains(names, strings.NewReplacer(" ", "", "_", "", "-", "").Replace(strings.ToLower(field)))
-		})
-	}
-	c := columns{find("type", "resourcetype", "resource"), find("id", "importid", "resourceid"), find("name", "resourcename"), true}
-	return c, c.resourceType >= 0 && c.id >= 0
-}
-
+// readList reads the file of --from, as a spreadsheet or a person wrote it.
 func readList(path string) ([]request, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, &report.Problem{What: "cannot read the list", Detail: err.Error(), Fix: "Correct --from."}
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxListSize+1))
-	switch place := (report.Place{File: path}); {
+	// The limit is on the text, which takes twice the bytes and a mark in UTF-16.
+	data, err := textfile.Read(path, 2*maxListSize+2)
+	text, place := string(data), report.Place{File: path}
+	switch {
+	case errors.Is(err, textfile.ErrTooLarge) || len(text) > maxListSize:
+		return nil, &report.Problem{
+			What:  "the list is larger than 32 MiB",
+			Fix:   "Split it, and import each part into a folder of its own.",
+			Place: place,
+		}
 	case err != nil:
 		return nil, &report.Problem{What: "cannot read the list", Detail: err.Error(), Fix: "Correct --from."}
-	case len(data) > maxListSize:
-		return nil, &report.Problem{What: "the list is larger than 32 MiB", Fix: "Split it, and import each part into a folder of its own.", Place: place}
-	case strings.ContainsAny(string(data), "\ufffd\x00"):
-		return nil, &report.Problem{What: "the list is not text in UTF-8", Fix: "Save it as \"CSV UTF-8\".", Place: place}
+	case !utf8.ValidString(text) || strings.ContainsAny(text, "\ufffd\x00"):
+		return nil, &report.Problem{What: "the list is not text in UTF-8", Fix: `Save it as "CSV UTF-8".`, Place: place}
 	}
-	return parseList(path, strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(data)))
+	return parseList(path, strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(text))
 }
 
-func parseList(path, text string) (requests []request, err error) {
-	lines := strings.Split(text, "\n")
-	// What stands above a header is a title.
-	layout, comma, start := columns{0, 1, 2, false}, rune(0), 0
-	for i, line := range lines[:min(len(lines), 20)] {
-		if fields, sep, _ := split(line, 0); !strings.HasPrefix(line, "#") {
-			if header, ok := headerOf(fields); ok {
-				layout, comma, start = header, sep, i+1
-				break
-			}
-		}
-	}
+func parseList(path, text string) (requests []request, _ error) {
+	const maxProblems = 20
 	var problems report.Problems
-	for i := start; i < len(lines) && len(problems) < 20; i++ {
-		line, first := lines[i], i
-		// A spreadsheet's cell may hold line breaks.
-		for layout.headed && strings.Count(line, `"`)%2 == 1 && i+1 < len(lines) && i < first+100 {
-			i++
-			line += "\n" + lines[i]
-		}
-		if bare := strings.Trim(line, " \t,;\""); bare == "" || bare[0] == '#' || strings.HasPrefix(bare, "//") || strings.EqualFold(bare, "sep=") || bare == "sep=|" {
+	lines := strings.Split(text, "\n")
+	layout, next := findHeader(lines)
+	for next < len(lines) && len(problems) < maxProblems {
+		place := report.Place{File: path, Line: next + 1, Source: lines[next]}
+		row, height := layout.firstRow(lines[next:])
+		next += height
+		if isBlankOrComment(row) {
 			continue
 		}
-		fields, _, err := split(line, comma)
-		if _, again := headerOf(fields); again {
+		fields, quotesClosed := splitRow(row, layout.separator)
+		if _, repeatsHeader := headerLayout(fields); repeatsHeader {
 			continue
 		}
-		fields = append(fields, make([]string, 1+max(layout.resourceType, layout.id, layout.name))...)
-		r := request{Type: fields[layout.resourceType], ID: fields[layout.id], place: report.Place{File: path, Line: first + 1, Source: lines[first]}}
-		if layout.name >= 0 {
-			r.Name = fields[layout.name]
+		r, fault := layout.request(fields)
+		if !quotesClosed {
+			fault = "has a quote that is not closed"
 		}
-		switch {
-		case err != nil:
-			err = errors.New("has a quote that is not closed")
-		case !typeName.MatchString(r.Type) || r.ID == "":
-			err = errors.New("lacks a type or an id")
-		case !layout.headed && strings.Join(fields[3:], "") != "":
-			err = errors.New("has more than three fields")
+		if fault != "" {
+			problems = append(problems, &report.Problem{What: "this line of the list " + fault, Fix: listForm, Place: place})
 		}
-		if requests = append(requests, r); err != nil {
-			problems = append(problems, &report.Problem{What: "this line of the list " + err.Error(), Fix: listForm, Place: r.place})
-		}
+		r.place = place
+		requests = append(requests, r)
 	}
 	if len(requests) == 0 || len(requests) > maxObjects {
-		return nil, &report.Problem{What: fmt.Sprintf("the list names %d objects, and import takes from 1 to 100,000", len(requests)), Fix: listForm, Place: report.Place{File: path}}
+		return nil, &report.Problem{
+			What:  fmt.Sprintf("the list names %d objects, and import takes from 1 to 100,000", len(requests)),
+			Fix:   listForm,
+			Place: report.Place{File: path},
+		}
 	}
 	return requests, problems.Err()
 }
 
-// split returns a line's fields. With no comma given, it takes the line's own.
-func split(line string, comma rune) (fields []string, used rune, err error) {
-	if match := separator.FindStringSubmatch(line); comma == 0 && match != nil && !spaced.MatchString(line) {
-		comma = rune(match[1][0])
+// A listLayout says where a list's fields are.
+type listLayout struct {
+	// These are column numbers. name is -1 if there is none.
+	resourceType, id, name int
+	// hasHeader says that a header row gave these, so that other columns may be anything.
+	hasHeader bool
+	// separator is the header's. If it is 0, each row has its own.
+	separator rune
+}
+
+// findHeader returns the list's layout, and the index of its first row. What stands above a header is a title.
+func findHeader(lines []string) (listLayout, int) {
+	const maxTitleLines = 20
+	for i, line := range lines[:min(len(lines), maxTitleLines)] {
+		fields, _ := splitRow(line, 0)
+		layout, isHeader := headerLayout(fields)
+		if !isHeader || strings.HasPrefix(line, "#") {
+			continue
+		}
+		// TYPE=ID is a form of one row, and binds no other.
+		if separator := separatorOf(line); separator != '=' {
+			layout.separator = separator
+		}
+		return layout, i + 1
 	}
-	reader := csv.NewReader(strings.NewReader(line))
-	switch comma {
-	case '=':
-		resourceType, id, _ := strings.Cut(line, "=")
-		return []string{strings.TrimSpace(resourceType), strings.Trim(strings.TrimSpace(id), `"`)}, 0, nil
-	case 0:
-		comma, reader = ' ', csv.NewReader(strings.NewReader(strings.TrimSpace(line)))
+	return listLayout{resourceType: 0, id: 1, name: 2}, 0
+}
+
+var withoutWordBreaks = strings.NewReplacer(" ", "", "_", "", "-", "")
+
+// headerLayout reads a row as a header, and reports whether it is one.
+func headerLayout(fields []string) (listLayout, bool) {
+	column := func(titles ...string) int {
+		return slices.IndexFunc(fields, func(field string) bool {
+			return slices.Contains(titles, withoutWordBreaks.Replace(strings.ToLower(field)))
+		})
 	}
-	reader.Comma, reader.TrimLeadingSpace, reader.LazyQuotes = comma, comma != '\t', strings.Count(line, `"`)%2 == 0
-	fields, err = reader.Read()
+	layout := listLayout{
+		resourceType: column("type", "resourcetype", "resource"),
+		id:           column("id", "importid", "resourceid"),
+		name:         column("name", "resourcename"),
+		hasHeader:    true,
+	}
+	return layout, layout.resourceType >= 0 && layout.id >= 0
+}
+
+// firstRow returns the row that the lines start with, and how many of them it takes.
+// Under a header, a spreadsheet's quoted cell may hold line breaks.
+func (l listLayout) firstRow(lines []string) (row string, height int) {
+	const maxHeight = 101
+	row, height = lines[0], 1
+	for l.hasHeader && hasOpenQuote(row) && height < min(len(lines), maxHeight) {
+		row += "\n" + lines[height]
+		height++
+	}
+	return row, height
+}
+
+var typeName = regexp.MustCompile(`^[A-Za-z][\w-]*$`)
+
+// request picks a row's fields. fault is empty, or completes the sentence "this line of the list ...".
+func (l listLayout) request(fields []string) (r request, fault string) {
+	field := func(column int) string {
+		if column < 0 || column >= len(fields) {
+			return ""
+		}
+		return fields[column]
+	}
+	r = request{Type: field(l.resourceType), ID: field(l.id), Name: field(l.name)}
+	switch {
+	case !typeName.MatchString(r.Type) || r.ID == "":
+		return r, "lacks a type or an id"
+	case !l.hasHeader && len(fields) > 3 && strings.Join(fields[3:], "") != "":
+		return r, "has more than three fields"
+	}
+	return r, ""
+}
+
+func isBlankOrComment(row string) bool {
+	bare := strings.Trim(row, " \t,;\"")
+	// Excel may start a file with a line such as sep=; which the trim has just shortened.
+	namesSeparator := strings.EqualFold(bare, "sep=") || bare == "sep=|"
+	return bare == "" || strings.HasPrefix(bare, "#") || strings.HasPrefix(bare, "//") || namesSeparator
+}
+
+func hasOpenQuote(row string) bool { return strings.Count(row, `"`)%2 == 1 }
+
+var (
+	// typeThenSpace matches a row such as `acme_tag a,b`, whose id may hold the other separators.
+	typeThenSpace = regexp.MustCompile(`^ *\w+[_-][\w-]+ +[^ ,;\t=|]`)
+	// firstSeparator finds what follows a row's first field, which is quoted or holds no separator.
+	firstSeparator = regexp.MustCompile(`^ *(?:"[^"]*"|[\w -]*?) *([,;\t=|])`)
+)
+
+func separatorOf(row string) rune {
+	match := firstSeparator.FindStringSubmatch(row)
+	if match == nil || typeThenSpace.MatchString(row) {
+		return ' '
+	}
+	return rune(match[1][0])
+}
+
+// splitRow returns a row's fields. With no separator given, it takes the row's own.
+// Each row is read apart, as a list with no header may mix the forms, and a stray quote must not spoil the next.
+func splitRow(row string, separator rune) (fields []string, quotesClosed bool) {
+	if separator == 0 {
+		separator = separatorOf(row)
+		if separator == ' ' {
+			row = strings.TrimSpace(row)
+		}
+	}
+	if separator == '=' {
+		resourceType, id, _ := strings.Cut(row, "=")
+		return []string{strings.TrimSpace(resourceType), strings.Trim(strings.TrimSpace(id), `"`)}, true
+	}
+	reader := csv.NewReader(strings.NewReader(row))
+	reader.Comma = separator
+	// Quotes inside a bare field are taken as text, so long as they come in pairs.
+	reader.LazyQuotes = !hasOpenQuote(row)
+	// With tabs, this would swallow an empty field.
+	reader.TrimLeadingSpace = separator != '\t'
+	fields, err := reader.Read()
 	for i := range fields {
 		fields[i] = strings.TrimSpace(fields[i])
 	}
-	return fields, comma, err
+	return fields, err == nil
 }

@@ -25,12 +25,14 @@ func read(t *testing.T, content string) (string, error) {
 }
 
 func TestListsAsPeopleSaveThem(t *testing.T) {
-	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("type\tid\tname\r\nblog_post\t007\tcafé\r\nblog_tag\ta,b=c\t\r\n")
+	utf16 := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
+	wide, _ := utf16.String("type\tid\tname\r\nblog_post\t007\tcafé\r\nblog_tag\ta,b=c\t\r\n")
 	for _, content := range []string{
 		"blog_post,007,café\nblog_tag,\"a,b=c\"",
 		"\ufeffType,ID,Name\r\n\"blog_post\", \"007\", café \r\n,,\r\nblog_tag,\"a,b=c\",\r\n",
 		"sep=;\nblog_post;007;café\nblog_tag;a,b=c;\n",
-		"Our objects\n\nResource name;Owner;Import ID;Resource Type\ncafé;\"me,\nand you\";007;blog_post\n;you;a,b=c;blog_tag\n",
+		"Our objects\n\nResource name;Owner;Import ID;Resource Type\n" +
+			"café;\"me,\nand you\";007;blog_post\n;you;a,b=c;blog_tag\n",
 		"# from the old account\n  blog_post   007  café\rblog_tag=a,b=c\r",
 		"blog_post 007 café\nblog_tag a,b=c\n",
 		wide,
@@ -58,11 +60,15 @@ func TestLinksNeverFormACycle(t *testing.T) {
 	for range 200 {
 		var objects []*object
 		for i := range 2 + random.IntN(8) {
-			objects = append(objects, &object{request: request{Type: "t", Name: fmt.Sprint("n", i)}, values: map[string]any{"id": fmt.Sprint("id-", i)}})
+			objects = append(objects, &object{
+				request: request{Type: "t", Name: fmt.Sprint("n", i)},
+				values:  map[string]any{"id": fmt.Sprint("id-", i)},
+			})
 		}
 		l, references := newLinker(objects), 0
 		for range 20 {
-			if from, to := objects[random.IntN(len(objects))], objects[random.IntN(len(objects))]; from != to {
+			from, to := objects[random.IntN(len(objects))], objects[random.IntN(len(objects))]
+			if from != to {
 				l.link(from, "peer", to.id())
 				references++
 			}
@@ -79,12 +85,15 @@ func TestLinksNeverFormACycle(t *testing.T) {
 		}
 		for _, o := range objects {
 			if !placed[o] || l.count+len(l.literal) != references {
-				t.Fatalf("%d links and %d literals of %d references, with %s placed: %v", l.count, len(l.literal), references, o.Name, placed[o])
+				t.Fatalf("%d links and %d literals of %d references, with %s placed: %v",
+					l.count, len(l.literal), references, o.Name, placed[o])
 			}
 		}
 	}
-	twins := []*object{{values: map[string]any{"id": "same"}}, {values: map[string]any{"id": "same"}}, {}}
-	if l := newLinker(twins); l.link(twins[2], "peer", "same") != nil || len(l.literal) != 1 {
+	sameID := []*object{{values: map[string]any{"id": "same"}}, {values: map[string]any{"id": "same"}}, {}}
+	l := newLinker(sameID)
+	link := l.link(sameID[2], "peer", "same")
+	if link != nil || len(l.literal) != 1 {
 		t.Error("an ambiguous id was linked, or not listed")
 	}
 }
