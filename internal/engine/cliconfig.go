@@ -2,11 +2,8 @@ package engine
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +16,7 @@ import (
 
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/textfile"
 )
 
 // CLIConfig is the user's CLI configuration, from every file that the engine would read. It is HCL 1.
@@ -42,57 +40,35 @@ type Method struct {
 	Include, Exclude []string
 }
 
-// cliConfigFiles mirrors the engines' search. A file named by variable replaces the folder's files too.
-func cliConfigFiles(kind Kind, env project.Env) []string {
-	if named := cmp.Or(env["TF_CLI_CONFIG_FILE"], env["TERRAFORM_CONFIG"]); named != "" {
-		return []string{named}
-	}
-	home, _ := os.UserHomeDir()
-	mains, dirs := []string{filepath.Join(home, ".terraformrc")}, []string{filepath.Join(home, ".terraform.d")}
-	tofurc := filepath.Join(home, ".tofurc")
-	if runtime.GOOS == "windows" {
-		home, _ = os.UserConfigDir()
-		mains, dirs = []string{filepath.Join(home, "terraform.rc")}, []string{filepath.Join(home, "terraform.d")}
-		tofurc = filepath.Join(home, "tofu.rc")
-	}
-	if kind == Tofu {
-		mains = append([]string{tofurc}, mains...)
-		if xdg := env["XDG_CONFIG_HOME"]; xdg != "" {
-			mains, dirs = append(mains, filepath.Join(xdg, "opentofu", "tofurc")), append(dirs, filepath.Join(xdg, "opentofu"))
-		}
-	}
-	first := func(paths []string) string {
-		return paths[max(0, slices.IndexFunc(paths, func(path string) bool { _, err := os.Stat(path); return err == nil }))]
-	}
-	files := []string{first(mains)}
-	entries, _ := os.ReadDir(first(dirs))
-	for _, entry := range entries {
-		if strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".json"), ".tfrc") {
-			files = append(files, filepath.Join(first(dirs), entry.Name()))
-		}
-	}
-	return files
-}
+// maxCLIConfigSize is far more than any real file takes.
+const maxCLIConfigSize = 16 * textfile.MiB
 
 // ReadCLIConfig reads the configuration that this engine would find with this environment.
 func ReadCLIConfig(kind Kind, env project.Env) (*CLIConfig, error) {
 	c := &CLIConfig{kind: kind, Overrides: map[string]string{}}
 	for _, path := range cliConfigFiles(kind, env) {
-		src, err := os.ReadFile(path)
+		src, err := textfile.Read(path, maxCLIConfigSize)
 		if err != nil {
 			continue // The engine carries on too.
 		}
-		file, err := hcl1.ParseBytes(bytes.TrimPrefix(src, []byte("\ufeff")))
+		file, err := hcl1.ParseBytes(src)
 		if err != nil {
-			return nil, &report.Problem{What: "the engine's CLI configuration does not parse", Detail: err.Error(), Fix: "Correct the file.", Place: report.Place{File: path}}
+			return nil, &report.Problem{
+				What:   "the engine's CLI configuration does not parse",
+				Detail: err.Error(),
+				Fix:    "Correct the file.",
+				Place:  report.Place{File: path},
+			}
 		}
 		c.Files = append(c.Files, path)
 		for _, item := range children(file.Node) {
-			switch {
-			case name(item) != "provider_installation":
+			if keyOf(item) != "provider_installation" {
 				c.rest = append(c.rest, item)
-			case c.InstallationFile == "" || c.InstallationFile == path && item.Keys[0].Token.JSON:
-				// Of two blocks the engine uses the first. The JSON parser splits one block into an item per method.
+				continue
+			}
+			// Of two blocks the engine uses the first. The JSON parser splits one block into an item per method.
+			isFirstBlock := c.InstallationFile == "" || c.InstallationFile == path && item.Keys[0].Token.JSON
+			if isFirstBlock {
 				c.InstallationFile = path
 				c.readInstallation(item)
 			}
@@ -103,21 +79,22 @@ func ReadCLIConfig(kind Kind, env project.Env) (*CLIConfig, error) {
 
 func (c *CLIConfig) readInstallation(block *ast.ObjectItem) {
 	methods := children(block.Val)
+	// From JSON, the method's name comes as a second key.
 	if len(block.Keys) > 1 {
 		methods = []*ast.ObjectItem{{Keys: block.Keys[1:], Val: block.Val}}
 	}
 	for _, item := range methods {
-		if name(item) == "dev_overrides" {
+		if keyOf(item) == "dev_overrides" {
 			_ = hcl1.DecodeObject(&c.Overrides, item.Val) // The engine reports a malformed block, and skips it too.
 			continue
 		}
-		method := Method{Type: name(item)}
+		method := Method{Type: keyOf(item)}
 		_ = hcl1.DecodeObject(&method, item.Val)
 		c.Methods = append(c.Methods, method)
 	}
 }
 
-func name(item *ast.ObjectItem) string { return fmt.Sprint(item.Keys[0].Token.Value()) }
+func keyOf(item *ast.ObjectItem) string { return fmt.Sprint(item.Keys[0].Token.Value()) }
 
 func children(node ast.Node) (items []*ast.ObjectItem) {
 	switch node := node.(type) {
@@ -142,7 +119,8 @@ func (c *CLIConfig) matches(pattern string, a tfaddr.Provider) bool {
 	if len(parts) == 2 {
 		parts = append([]string{c.kind.Host()}, parts...)
 	}
-	return slices.EqualFunc(parts, []string{a.Hostname.String(), a.Namespace, a.Type}, func(want, got string) bool {
+	address := []string{a.Hostname.String(), a.Namespace, a.Type}
+	return slices.EqualFunc(parts, address, func(want, got string) bool {
 		return want == "*" || strings.EqualFold(want, got)
 	})
 }
@@ -167,12 +145,15 @@ func (c *CLIConfig) Hides(root string, a tfaddr.Provider) bool {
 
 // Offline reports whether a plain init would ask no registry or network mirror for a provider.
 func (c *CLIConfig) Offline(a tfaddr.Provider) bool {
-	return c.InstallationFile != "" && !slices.ContainsFunc(c.Methods, func(m Method) bool { return m.Type != "filesystem_mirror" && c.serves(m, a) })
+	return c.InstallationFile != "" && !slices.ContainsFunc(c.Methods, func(m Method) bool {
+		return m.Type != "filesystem_mirror" && c.serves(m, a)
+	})
 }
 
 func (c *CLIConfig) serves(m Method, a tfaddr.Provider) bool {
 	matches := func(pattern string) bool { return c.matches(pattern, a) }
-	return (len(m.Include) == 0 || slices.ContainsFunc(m.Include, matches)) && !slices.ContainsFunc(m.Exclude, matches)
+	included := len(m.Include) == 0 || slices.ContainsFunc(m.Include, matches)
+	return included && !slices.ContainsFunc(m.Exclude, matches)
 }
 
 // withOverrides returns the user's configuration, with these providers served from dir.

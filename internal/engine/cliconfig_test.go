@@ -27,7 +27,10 @@ func home(t *testing.T, files map[string]string) {
 
 func TestOverridesKeepTheUsersConfiguration(t *testing.T) {
 	home(t, map[string]string{
-		".terraformrc":                       "\ufeffplugin_cache_dir = \"/cache\"\r\nprovider_installation {\r\n  dev_overrides {\r\n    \"acme/other\" = \"/other\"\r\n    \"ACME/files\" = \"/stale\"\r\n  }\r\n  direct {}\r\n}\r\n",
+		".terraformrc": "\ufeffplugin_cache_dir = \"/cache\"\r\n" +
+			"provider_installation {\r\n  dev_overrides {\r\n" +
+			"    \"acme/other\" = \"/other\"\r\n    \"ACME/files\" = \"/stale\"\r\n" +
+			"  }\r\n  direct {}\r\n}\r\n",
 		".terraform.d/credentials.tfrc.json": `{"credentials": {"app.example.com": {"token": "a\u002fb"}}}`,
 	})
 	user, err := ReadCLIConfig(Terraform, nil)
@@ -52,19 +55,23 @@ func TestOverridesKeepTheUsersConfiguration(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(again.Overrides) != 2 || again.Override(ours) != "/build dir" || again.Override(tfaddr.MustParseProviderSource("acme/other")) != "/other" {
+	other := tfaddr.MustParseProviderSource("acme/other")
+	if len(again.Overrides) != 2 || again.Override(ours) != "/build dir" || again.Override(other) != "/other" {
 		t.Errorf("the overrides are %v", again.Overrides)
 	}
 }
 
 func TestHides(t *testing.T) {
+	mirror := func(arguments string) string {
+		return "provider_installation { filesystem_mirror { " + arguments + " } }"
+	}
 	for config, want := range map[string]bool{
 		``:                                    false,
 		`provider_installation { direct {} }`: true,
-		`provider_installation { filesystem_mirror { path = "/plugins/" } }`:                                      false,
-		`provider_installation { filesystem_mirror { path = "/plugins" include = ["terraform.local/*/*"] } }`:     false,
-		`provider_installation { filesystem_mirror { path = "/plugins" include = ["acme/*"] } }`:                  true,
-		`provider_installation { filesystem_mirror { path = "/plugins" exclude = ["terraform.local/*/files"] } }`: true,
+		mirror(`path = "/plugins/"`):          false,
+		mirror(`path = "/plugins" include = ["terraform.local/*/*"]`):     false,
+		mirror(`path = "/plugins" include = ["acme/*"]`):                  true,
+		mirror(`path = "/plugins" exclude = ["terraform.local/*/files"]`): true,
 	} {
 		home(t, map[string]string{".tofurc": config})
 		user, err := ReadCLIConfig(Tofu, nil)

@@ -19,6 +19,7 @@ import (
 	"github.com/tfdev/tfdev/internal/plugin"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/textfile"
 )
 
 const downloadTimeout = 15 * time.Minute
@@ -58,7 +59,9 @@ func newest(names []string, wanted version.Constraints) string {
 	return slices.MaxFunc(fitting, (*version.Version).Compare).Original()
 }
 
-func download(ctx context.Context, kind Kind, wanted version.Constraints, site project.Download, r report.Reporter) (*Engine, error) {
+func download(
+	ctx context.Context, kind Kind, wanted version.Constraints, site project.Download, r report.Reporter,
+) (*Engine, error) {
 	defer report.Busy(r, "downloading %s", kind)()
 	e, err := install(ctx, kind, wanted, site)
 	if ctx.Err() != nil {
@@ -68,7 +71,8 @@ func download(ctx context.Context, kind Kind, wanted version.Constraints, site p
 		return nil, &report.Problem{
 			What:   fmt.Sprintf("no %s %s is installed, and the download failed", kind, wanted),
 			Detail: err.Error(),
-			Fix:    "Nothing was installed. Check the network and required_version, then try again; or install the engine yourself, and put it on PATH or name it with --engine.",
+			Fix: "Nothing was installed. Check the network and required_version, then try again; " +
+				"or install the engine yourself, and put it on PATH or name it with --engine.",
 		}
 	}
 	report.Notef(r, "downloaded and verified %s: %s", e, e.Path)
@@ -79,12 +83,19 @@ func download(ctx context.Context, kind Kind, wanted version.Constraints, site p
 func install(ctx context.Context, kind Kind, wanted version.Constraints, site project.Download) (*Engine, error) {
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
 	defer cancel()
-	var key []byte
 	dir, err := cacheDir(kind)
-	if err == nil && site.Key != "" {
-		key, err = os.ReadFile(site.Key)
+	if err != nil {
+		return nil, err
 	}
-	if err = errors.Join(err, os.MkdirAll(dir, 0o755)); err != nil {
+	// With no key given, each library has its maker's.
+	var key []byte
+	if site.Key != "" {
+		key, err = textfile.Read(site.Key, textfile.MiB)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
 	}
 	staging, err := os.MkdirTemp(dir, ".download-")
@@ -92,26 +103,31 @@ func install(ctx context.Context, kind Kind, wanted version.Constraints, site pr
 		return nil, err
 	}
 	defer os.RemoveAll(staging)
-	fetch, name := fetchTerraform, plugin.Host.Exe(string(kind))
+	fetch := fetchTerraform
 	if kind == Tofu {
 		fetch = fetchTofu
 	}
-	if err := fetch(ctx, filepath.Join(staging, name), wanted, strings.TrimSuffix(site.URL, "/"), string(key)); err != nil {
+	name := plugin.Host.Exe(string(kind))
+	staged := filepath.Join(staging, name)
+	if err := fetch(ctx, staged, wanted, strings.TrimSuffix(site.URL, "/"), string(key)); err != nil {
 		return nil, err
 	}
-	e, err := probe(ctx, filepath.Join(staging, name), "")
+	e, err := probe(ctx, staged, "")
 	if err != nil {
 		return nil, err
 	}
-	home := filepath.Join(dir, e.Version.String())
-	e.Path = filepath.Join(home, name)
-	return e, errors.Join(os.MkdirAll(home, 0o755), os.Rename(filepath.Join(staging, name), e.Path))
+	e.Path = filepath.Join(dir, e.Version.String(), name)
+	return e, errors.Join(os.MkdirAll(filepath.Dir(e.Path), 0o755), os.Rename(staged, e.Path))
 }
 
 func fetchTerraform(ctx context.Context, path string, wanted version.Constraints, url, key string) error {
 	release := releases.LatestVersion{
-		Product: product.Terraform, Constraints: wanted, InstallDir: filepath.Dir(path),
-		Timeout: downloadTimeout, ApiBaseURL: url, ArmoredPublicKey: key,
+		Product:          product.Terraform,
+		Constraints:      wanted,
+		InstallDir:       filepath.Dir(path),
+		Timeout:          downloadTimeout,
+		ApiBaseURL:       url,
+		ArmoredPublicKey: key,
 	}
 	_, err := release.Install(ctx)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -124,7 +140,10 @@ func fetchTerraform(ctx context.Context, path string, wanted version.Constraints
 func fetchTofu(ctx context.Context, path string, wanted version.Constraints, url, key string) error {
 	var opts []tofudl.ConfigOpt
 	if url != "" {
-		opts = append(opts, tofudl.ConfigAPIURL(url+"/api.json"), tofudl.ConfigDownloadMirrorURLTemplate(url+"/v{{ .Version }}/{{ .Artifact }}"))
+		opts = append(opts,
+			tofudl.ConfigAPIURL(url+"/api.json"),
+			tofudl.ConfigDownloadMirrorURLTemplate(url+"/v{{ .Version }}/{{ .Artifact }}"),
+		)
 	}
 	if key != "" {
 		opts = append(opts, tofudl.ConfigGPGKey(key))

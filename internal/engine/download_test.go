@@ -28,8 +28,16 @@ import (
 )
 
 func TestStories(t *testing.T) {
-	e2e.Run(t, e2e.Options{Commands: map[string]func(*testscript.TestScript, bool, []string){"download-site": downloadSite}})
+	e2e.Run(t, e2e.Options{Commands: map[string]func(*testscript.TestScript, bool, []string){
+		"download-site": downloadSite,
+	}})
 }
+
+// terraformIndex lists one version with one build, as releases.hashicorp.com does.
+const terraformIndex = `{"versions": {%q: {
+	"name": "terraform", "version": %[1]q, "shasums": %q, "shasums_signature": "%[2]s.sig",
+	"builds": [{"os": %q, "arch": %q, "filename": %q, "url": "http://%s/%s/%[5]s"}]
+}}}`
 
 // downloadSite serves this machine's engine as its maker would, and takes the engines off PATH.
 // It sets $VERSION and $SITE. Under $SITE, the folder good is sound; cut, swapped and forged each have that fault.
@@ -49,29 +57,32 @@ func downloadSite(ts *testscript.TestScript, _ bool, _ []string) {
 		ts.Check(err)
 		return key
 	}
-	maker, forger := newKey(), newKey()
+	genuine, forged := newKey(), newKey()
 	var public bytes.Buffer
 	armored, err := armor.Encode(&public, openpgp.PublicKeyType, nil)
-	ts.Check(errors.Join(err, maker.Serialize(armored), armored.Close(), os.WriteFile(ts.MkAbs("key.asc"), public.Bytes(), 0o644)))
+	ts.Check(err)
+	ts.Check(errors.Join(genuine.Serialize(armored), armored.Close()))
+	ts.Check(os.WriteFile(ts.MkAbs("key.asc"), public.Bytes(), 0o644))
 
 	stem := name + "_" + version
 	archiveName, sumsName := stem+"_"+ts.Getenv("PLATFORM")+extension, stem+"_SHA256SUMS"
 	sums := fmt.Sprintf("%x  %s\n", sha256.Sum256(archive), archiveName)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fault := strings.Split(r.URL.Path, "/")[1]
-		switch file := path.Base(r.URL.Path); {
+		file := path.Base(r.URL.Path)
+		switch {
 		case file == "index.json":
 			w.Header().Set("Content-Type", "application/json")
-			fmt.Fprintf(w, `{"versions":{%q:{"name":"terraform","version":%[1]q,"shasums":%q,"shasums_signature":"%[2]s.sig","builds":[{"os":%q,"arch":%q,"filename":%q,"url":"http://%s/%s/%[5]s"}]}}}`,
+			fmt.Fprintf(w, terraformIndex,
 				version, sumsName, runtime.GOOS, runtime.GOARCH, archiveName, r.Host, fault)
 		case file == "api.json":
 			fmt.Fprintf(w, `{"versions":[{"id":%q,"files":[%q,"%[2]s.gpgsig",%q]}]}`, version, sumsName, archiveName)
 		case file == sumsName:
 			fmt.Fprint(w, sums)
 		case strings.HasSuffix(file, "sig") && fault == "forged":
-			_ = openpgp.DetachSign(w, forger, strings.NewReader(sums), nil)
+			_ = openpgp.DetachSign(w, forged, strings.NewReader(sums), nil)
 		case strings.HasSuffix(file, "sig"):
-			_ = openpgp.DetachSign(w, maker, strings.NewReader(sums), nil)
+			_ = openpgp.DetachSign(w, genuine, strings.NewReader(sums), nil)
 		case fault == "good":
 			w.Header().Set("Content-Type", "application/zip")
 			http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(archive))
@@ -93,8 +104,8 @@ func downloadSite(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Check(os.Mkdir(ts.MkAbs("bin"), 0o755))
 	tfdev, _, _ := strings.Cut(ts.Getenv("PATH"), string(os.PathListSeparator))
 	for _, tool := range []string{"go", "find"} {
-		real, err := exec.LookPath(tool)
-		ts.Check(errors.Join(err, os.Symlink(real, ts.MkAbs("bin/"+tool))))
+		program, err := exec.LookPath(tool)
+		ts.Check(errors.Join(err, os.Symlink(program, ts.MkAbs("bin/"+tool))))
 	}
 	ts.Setenv("PATH", tfdev+string(os.PathListSeparator)+ts.MkAbs("bin"))
 }

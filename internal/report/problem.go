@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/tfdev/tfdev/internal/textfile"
 )
 
 // ErrReported fails a command whose failure has already been shown.
@@ -46,8 +48,9 @@ type Place struct {
 // At returns a place in a file whose content is src.
 func At(file string, src []byte, line, column int) Place {
 	place := Place{File: file, Line: line, Column: column}
-	if lines := strings.Split(string(src), "\n"); line >= 1 && line <= len(lines) {
-		place.Source = strings.TrimSuffix(strings.TrimPrefix(lines[line-1], "\ufeff"), "\r")
+	lines := strings.Split(string(textfile.Decode(src)), "\n")
+	if line >= 1 && line <= len(lines) {
+		place.Source = strings.TrimSuffix(lines[line-1], "\r")
 	}
 	return place
 }
