@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -23,9 +24,11 @@ func newLab() *lab {
 	bin := filepath.Join(l.dir, "bin")
 	check(os.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH")))
 	// With cgo on, the rivals would be slower still.
-	l.env = append(os.Environ(), "CGO_ENABLED=0", "CHECKPOINT_DISABLE=1", "GOBIN="+bin, "TF_CLI_CONFIG_FILE=", "GO_TELEMETRY_CHILD=2")
+	l.env = append(os.Environ(),
+		"CGO_ENABLED=0", "CHECKPOINT_DISABLE=1", "GOBIN="+bin, "TF_CLI_CONFIG_FILE=", "GO_TELEMETRY_CHILD=2")
 	var caches map[string]string
-	check(json.Unmarshal([]byte(l.run("", "go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOPROXY", "GOFLAGS")), &caches))
+	goEnv := l.run("", "go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOPROXY", "GOFLAGS")
+	check(json.Unmarshal([]byte(goEnv), &caches))
 	for name, value := range caches {
 		l.env = append(l.env, name+"="+value)
 	}
@@ -48,9 +51,9 @@ func (l *lab) close() {
 	check(os.RemoveAll(l.dir))
 }
 
-// with returns the lab with more variables.
-func (l *lab) with(env ...string) *lab {
-	return &lab{dir: l.dir, env: append(l.env[:len(l.env):len(l.env)], env...)}
+// withEnv returns the lab with more variables.
+func (l *lab) withEnv(env ...string) *lab {
+	return &lab{dir: l.dir, env: slices.Concat(l.env, env)}
 }
 
 func (l *lab) command(dir string, argv ...string) *exec.Cmd {
@@ -89,21 +92,26 @@ func (l *lab) start(dir string, argv ...string) background {
 	return background{cmd.Process.Pid, bufio.NewReader(output)}
 }
 
-// await returns the next line that holds some text.
+// await returns the next line that holds some text. It panics if a cycle fails, or the program ends first.
 func (b background) await(text string) string {
-	// Its end is then the end of its output.
-	defer time.AfterFunc(2*time.Minute, func() { _ = must(os.FindProcess(b.pid)).Kill() }).Stop()
-	for said := ""; ; {
+	// Killing a program that hangs ends its output, and so the loop below.
+	timeout := time.AfterFunc(2*time.Minute, func() { _ = must(os.FindProcess(b.pid)).Kill() })
+	defer timeout.Stop()
+	var output strings.Builder
+	for {
 		line, err := b.lines.ReadString('\n')
-		if said += line; err != nil || strings.Contains(line, `"ok":false`) {
-			panic("waiting for " + text + ":\n" + said)
-		} else if strings.Contains(line, text) {
+		output.WriteString(line)
+		if err != nil || strings.Contains(line, `"ok":false`) {
+			panic("waiting for " + text + ":\n" + output.String())
+		}
+		if strings.Contains(line, text) {
 			return line
 		}
 	}
 }
 
-// provider writes a provider with tfdev new, and grows it to this many lines by copying its resource within its package.
+// provider writes a provider with tfdev new.
+// It grows it to this many lines by copying its resource within its package.
 func (l *lab) provider(name string, lines int) string {
 	root := filepath.Join(must(os.MkdirTemp(l.dir, "")), "terraform-provider-"+name)
 	l.run(l.dir, "tfdev", "new", name, "--dir", root)
@@ -112,7 +120,8 @@ func (l *lab) provider(name string, lines int) string {
 		rename := strings.NewReplacer("example", fmt.Sprint("copy", i), "Example", fmt.Sprint("Copy", i))
 		// The module path has the word too.
 		head, body, _ := strings.Cut(resource, "\n)\n")
-		write(filepath.Join(root, "internal", "provider", fmt.Sprintf("copy%d.go", i)), head+"\n)\n"+rename.Replace(body))
+		path := filepath.Join(root, "internal", "provider", fmt.Sprintf("copy%d.go", i))
+		write(path, head+"\n)\n"+rename.Replace(body))
 		registered += rename.Replace("NewExampleResource,\n")
 	}
 	list := filepath.Join(root, "internal", "provider", "provider.go")
@@ -123,3 +132,5 @@ func (l *lab) provider(name string, lines int) string {
 func resourceFile(root string) string {
 	return filepath.Join(root, "internal", "provider", "example_resource.go")
 }
+
+func configFile(root string) string { return filepath.Join(root, "testenv", "main.tf") }

@@ -15,7 +15,8 @@ import (
 	"strings"
 )
 
-var rounds = flag.Int("rounds", 9, "how many timed turns each contender gets in loop and large; the others take a third")
+var rounds = flag.Int("rounds", 9,
+	"how many timed turns each contender gets in loop and large; the others take a third")
 
 var benchmarks = map[string]func(*lab){
 	"loop":    func(l *lab) { loop(l, 0) },

@@ -23,13 +23,14 @@ func megabytes(pid int) float64 {
 	return 0
 }
 
-// family returns the resident memory of all that descends from a process.
-func family(pid int) (total float64) {
+// descendantsMegabytes returns the resident memory of all that descends from a process.
+func descendantsMegabytes(pid int) (total float64) {
 	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
 	for _, list := range lists {
 		children, _ := os.ReadFile(list)
 		for child := range strings.FieldsSeq(string(children)) {
-			total += megabytes(must(strconv.Atoi(child))) + family(must(strconv.Atoi(child)))
+			childPID := must(strconv.Atoi(child))
+			total += megabytes(childPID) + descendantsMegabytes(childPID)
 		}
 	}
 	return total
@@ -38,7 +39,10 @@ func family(pid int) (total float64) {
 // peak returns the most that measure gives while work runs.
 func peak(measure func() float64, work func()) (most float64) {
 	done := make(chan struct{})
-	go func() { defer close(done); work() }()
+	go func() {
+		defer close(done)
+		work()
+	}()
 	for {
 		select {
 		case <-done:
@@ -57,5 +61,7 @@ func processorSeconds(pid int) float64 {
 		return 0
 	}
 	fields := strings.Fields(rest)
-	return float64(must(strconv.Atoi(fields[11]))+must(strconv.Atoi(fields[12]))) / 100
+	// These are utime and stime, in hundredths of a second.
+	user, system := must(strconv.Atoi(fields[11])), must(strconv.Atoi(fields[12]))
+	return float64(user+system) / 100
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"time"
 )
 
 // What a provider's goreleaser file usually does, less the signing, which tfdev does as well.
@@ -31,7 +30,8 @@ func release(l *lab) {
 	write(filepath.Join(root, ".goreleaser.yml"), goreleaserFile)
 	l.run(root, "tfdev", "release", "keygen", "--dir", l.dir)
 	git := func(args string) {
-		l.run(root, append([]string{"git", "-c", "user.name=bench", "-c", "user.email=bench@example.com"}, strings.Fields(args)...)...)
+		command := "git -c user.name=bench -c user.email=bench@example.com " + args
+		l.run(root, strings.Fields(command)...)
 	}
 	git("init")
 	git("remote add origin https://example.com/acme/terraform-provider-shipped")
@@ -43,16 +43,18 @@ func release(l *lab) {
 	for round := range *rounds + 1 {
 		for i, command := range commands {
 			version++
-			write(resourceFile(root), edits[0].find.ReplaceAllString(read(resourceFile(root)), fmt.Sprintf(edits[0].form, time.Now().UnixNano())))
+			write(goEdit.file(root), goEdit.edited(root))
 			git("add .")
 			git("commit -m next")
 			git(fmt.Sprintf("tag v%d.0.0", version))
-			if took := l.with("GITHUB_TOKEN=", "GH_TOKEN=").time(root, command...); round > 0 {
+			took := l.withEnv("GITHUB_TOKEN=", "GH_TOKEN=").time(root, command...)
+			if round > 0 {
 				seconds[i] = append(seconds[i], took)
 			} else {
 				fmt.Printf("first turn, not counted: %s %.1f s\n", command[0], took)
 			}
 		}
 	}
-	fmt.Printf("two platforms: tfdev %.2f s, goreleaser %.2f s, a ratio of %.2f\n", median(seconds[0]), median(seconds[1]), median(seconds[0])/median(seconds[1]))
+	ours, theirs := median(seconds[0]), median(seconds[1])
+	fmt.Printf("two platforms: tfdev %.2f s, goreleaser %.2f s, a ratio of %.2f\n", ours, theirs, ours/theirs)
 }

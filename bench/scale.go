@@ -15,8 +15,9 @@ import (
 func watcher(l *lab) {
 	defer l.stop()
 	root := l.provider("wide", 0)
+	source := "package p\n" + strings.Repeat("// Some forty characters of a comment.\n", 100)
 	for i := range 20_000 {
-		write(filepath.Join(root, "internal", fmt.Sprint("p", i/20), fmt.Sprint("f", i, ".go")), "package p\n"+strings.Repeat("// Some forty characters of a comment.\n", 100))
+		write(filepath.Join(root, "internal", fmt.Sprint("p", i/20), fmt.Sprint("f", i, ".go")), source)
 	}
 	start := time.Now()
 	watch := l.start(root, "tfdev", "watch", "--json")
@@ -26,23 +27,43 @@ func watcher(l *lab) {
 	const idle = time.Minute
 	before := processorSeconds(watch.pid)
 	most := peak(func() float64 { return megabytes(watch.pid) }, func() { time.Sleep(idle) })
-	fmt.Printf("watching after %.2f s; over an idle minute, %.1f%% of a core and at most %.0f MB\n", ready.Seconds(), 100*(processorSeconds(watch.pid)-before)/idle.Seconds(), most)
+	percent := 100 * (processorSeconds(watch.pid) - before) / idle.Seconds()
+	fmt.Printf("watching after %.2f s; over an idle minute, %.1f%% of a core and at most %.0f MB\n",
+		ready.Seconds(), percent, most)
 }
 
 const manyObjects = 1000
+
+const manyResources = `resource "many_example" "all" {
+  count = %d
+  configurable_attribute = "hello"
+}
+`
+
+// timingWrapper runs an engine, and adds the times of its start and its end to a log.
+const timingWrapper = `#!/bin/bash
+start=$EPOCHREALTIME
+%q "$@"
+code=$?
+echo $start $EPOCHREALTIME >> %q
+exit $code
+`
 
 // many measures what tfdev adds to the engine commands that it runs, which a wrapper times.
 func many(l *lab) {
 	defer l.stop()
 	root := l.provider("many", 0)
-	config := filepath.Join(root, "testenv", "main.tf")
-	write(config, read(config)+fmt.Sprintf("resource \"many_example\" \"all\" {\n  count = %d\n  configurable_attribute = \"hello\"\n}\n", manyObjects))
+	config := configFile(root)
+	write(config, read(config)+fmt.Sprintf(manyResources, manyObjects))
 	log, wrapper := filepath.Join(l.dir, "engine.times"), filepath.Join(l.dir, "timed-terraform")
-	write(wrapper, fmt.Sprintf("#!/bin/bash\nstart=$EPOCHREALTIME\n%q \"$@\"\ncode=$?\necho $start $EPOCHREALTIME >> %q\nexit $code\n", must(exec.LookPath("terraform")), log))
+	write(wrapper, fmt.Sprintf(timingWrapper, must(exec.LookPath("terraform")), log))
 	check(os.Chmod(wrapper, 0o755))
 	watch := l.start(root, "tfdev", "watch", "--json", "--engine", wrapper)
 	watch.await(`"type":"cycle"`)
-	c := contender{root: root, finish: func(bool) []timing { watch.await(`"type":"cycle"`); return nil }}
+	c := contender{root: root, finish: func(bool) []timing {
+		watch.await(`"type":"cycle"`)
+		return nil
+	}}
 	for _, e := range edits {
 		var totals, shares []float64
 		for range fewRounds() {
@@ -54,16 +75,26 @@ func many(l *lab) {
 			}
 			totals, shares = append(totals, total), append(shares, 100*(total-engine)/engine)
 		}
-		fmt.Printf("%s with %d objects: %.1f s, of which all but the engine's commands add %.1f%%\n", e.name, manyObjects+1, median(totals), median(shares))
+		fmt.Printf("%s with %d objects: %.1f s, of which all but the engine's commands add %.1f%%\n",
+			e.name, manyObjects+1, median(totals), median(shares))
 	}
 }
+
+const importedProvider = `terraform {
+  required_providers {
+    imported = { source = "terraform.local/local/imported" }
+  }
+}
+provider "imported" {}
+`
 
 // importing times tfdev import --apply against the engine's generating plan, second plan and apply.
 func importing(l *lab) {
 	root, variable := overridden(l, "imported", 0)
 	var list, blocks strings.Builder
 	for i := range manyObjects {
-		write(filepath.Join(root, ".objects", fmt.Sprintf("example-id%d.json", i)), fmt.Sprintf(`{"configurable_attribute": "id%d"}`, i/2))
+		object := fmt.Sprintf(`{"configurable_attribute": "id%d"}`, i/2)
+		write(filepath.Join(root, ".objects", fmt.Sprintf("example-id%d.json", i)), object)
 		fmt.Fprintf(&list, "imported_example,id%d\n", i)
 		fmt.Fprintf(&blocks, "import {\n  to = imported_example.n%d\n  id = \"id%[1]d\"\n}\n", i)
 	}
@@ -72,10 +103,16 @@ func importing(l *lab) {
 	l.run(root, "tfdev", "build")
 	var ours, theirs []float64
 	for round := range fewRounds() {
-		ours = append(ours, l.time(root, "tfdev", "import", "--from", "list.csv", "--apply", "--out", fmt.Sprint("ours", round)))
-		dir, engine := filepath.Join(root, fmt.Sprint("theirs", round)), l.with(variable)
-		write(filepath.Join(dir, "main.tf"), "terraform {\n  required_providers {\n    imported = { source = \"terraform.local/local/imported\" }\n  }\n}\nprovider \"imported\" {}\n"+blocks.String())
-		theirs = append(theirs, engine.time(dir, "terraform", "plan", "-generate-config-out=generated.tf")+engine.time(dir, "terraform", "plan", "-out=plan")+engine.time(dir, "terraform", "apply", "plan"))
+		out := fmt.Sprint("ours", round)
+		ours = append(ours, l.time(root, "tfdev", "import", "--from", "list.csv", "--apply", "--out", out))
+
+		dir, engine := filepath.Join(root, fmt.Sprint("theirs", round)), l.withEnv(variable)
+		write(filepath.Join(dir, "main.tf"), importedProvider+blocks.String())
+		seconds := engine.time(dir, "terraform", "plan", "-generate-config-out=generated.tf")
+		seconds += engine.time(dir, "terraform", "plan", "-out=plan")
+		seconds += engine.time(dir, "terraform", "apply", "plan")
+		theirs = append(theirs, seconds)
 	}
-	fmt.Printf("%d objects: tfdev %.1f s, the engine alone %.1f s, a ratio of %.2f\n", manyObjects, median(ours), median(theirs), median(ours)/median(theirs))
+	fmt.Printf("%d objects: tfdev %.1f s, the engine alone %.1f s, a ratio of %.2f\n",
+		manyObjects, median(ours), median(theirs), median(ours)/median(theirs))
 }
