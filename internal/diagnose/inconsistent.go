@@ -54,7 +54,7 @@ func (e Explainer) inconsistentResult(p *report.Problem, o *engine.Outcome) bool
 const normalisedFix = "Usually the API normalises the value. " +
 	"Keep the planned one in the state when the two mean the same, or give the attribute a type with semantic equality."
 
-// explainChange words the engine's account of a difference from the plan, and gives its usual cause.
+// explainChange rewords a difference from the plan, and gives its usual cause.
 func explainChange(text string) (what, fix string) {
 	change := attributeChange.FindStringSubmatch(text)
 	if change == nil {

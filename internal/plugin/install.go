@@ -31,13 +31,17 @@ func RemoveDir(mirror, dir string) error {
 	if err := os.RemoveAll(dir); err != nil {
 		return err
 	}
+	removeEmptyParents(mirror, dir)
+	return nil
+}
+
+func removeEmptyParents(mirror, dir string) {
 	inside := mirror + string(filepath.Separator)
 	for parent := filepath.Dir(dir); strings.HasPrefix(parent, inside); parent = filepath.Dir(parent) {
 		if err := os.Remove(parent); err != nil {
-			break // It holds something else.
+			return // It holds something else.
 		}
 	}
-	return nil
 }
 
 // Copy puts an executable at dst by rename, so that a running one is never overwritten.
