@@ -15,6 +15,7 @@ import (
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/tfconf"
+	"github.com/tfdev/tfdev/internal/toolset"
 	"github.com/tfdev/tfdev/internal/ui"
 	"github.com/tfdev/tfdev/scaffold"
 )
@@ -66,43 +67,81 @@ func (a *app) openUI() {
 func (a *app) flags() *pflag.FlagSet { return a.command.Flags() }
 
 // project reads the settings and finds the provider.
-func (a *app) project() (*project.Project, error) { return project.Load(a.dir, a.flags()) }
+func (a *app) project() (*project.Project, error) { return a.projectIn(a.dir) }
 
-// withTools runs work with the project's engine and builder. It fills in the options that come from the command line.
-func (a *app) withTools(ctx context.Context, p *project.Project, opts cycle.Options, work func(*cycle.Cycle) error) error {
-	opts.Command, opts.Reporter, opts.Verbose = a.command.Name(), a.ui, a.verbose
+func (a *app) projectIn(dir string) (*project.Project, error) {
+	p, err := project.Load(dir, a.flags())
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range p.Settings.Distrust() {
+		a.ui.Report(warning)
+	}
+	return p, nil
+}
+
+// arguments returns the --var and --var-file flags, with absolute paths.
+func (a *app) arguments() (vars []tfconf.Var) {
 	for _, v := range a.vars {
 		v.File = project.Abs(a.dir, v.File)
-		opts.Vars = append(opts.Vars, v)
+		vars = append(vars, v)
 	}
+	return vars
+}
+
+// needs is what a command asks for beside the builder and the engine.
+type needs struct {
+	envFiles bool
+	// hooks runs it between the user's setup and teardown.
+	hooks bool
+	// reload makes it follow the settings as they change.
+	reload bool
+}
+
+var (
+	// toBuild is for a command that talks to no API.
+	toBuild = needs{}
+	// toCallAPI is for one that does.
+	toCallAPI = needs{envFiles: true, hooks: true}
+	// toWatch is for one that does so on every save.
+	toWatch = needs{envFiles: true, hooks: true, reload: true}
+)
+
+// withTools runs work with the builder and the engine of the project here.
+func (a *app) withTools(ctx context.Context, n needs, work func(*toolset.Tools) error) error {
+	p, err := a.project()
+	if err != nil {
+		return err
+	}
+	return a.withToolsOf(ctx, p, n, work)
+}
+
+func (a *app) withToolsOf(ctx context.Context, p *project.Project, n needs, work func(*toolset.Tools) error) error {
+	opts := toolset.Options{Command: a.command.Name(), Reporter: a.ui, Verbose: a.verbose, Arguments: a.arguments()}
+	if n.reload {
+		opts.Reload = a.project
+	}
+	if !n.envFiles {
+		p.Settings.EnvFile = nil
+	}
+	use := func() error {
+		defer context.AfterFunc(ctx, a.ui.Interrupted)()
+		tools, err := toolset.New(ctx, p, opts)
+		if err != nil {
+			return err
+		}
+		return errors.Join(work(tools), tools.Close())
+	}
+	if n.hooks {
+		return hook.Around(ctx, p, a.ui, use)
+	}
+	return use()
+}
+
+// cycle returns one that asks its questions on the terminal, if there is one.
+func (a *app) cycle(tools *toolset.Tools, opts cycle.Options) *cycle.Cycle {
 	if a.ui.Interactive() {
 		opts.Confirm = a.ui.Confirm
 	}
-	c, err := cycle.New(ctx, p, opts)
-	if err == nil {
-		err = work(c)
-	}
-	return errors.Join(err, c.Close())
-}
-
-// withBuilder is withTools for a command that talks to no API, so needs no hooks and no credentials.
-func (a *app) withBuilder(ctx context.Context, work func(*cycle.Cycle) error) error {
-	p, err := a.project()
-	if err != nil {
-		return err
-	}
-	p.Settings.EnvFile = nil
-	return a.withTools(ctx, p, cycle.Options{}, work)
-}
-
-// withCycle is withTools between the user's hooks, for a command that talks to the API.
-func (a *app) withCycle(ctx context.Context, opts cycle.Options, work func(*cycle.Cycle) error) error {
-	p, err := a.project()
-	if err != nil {
-		return err
-	}
-	return hook.Around(ctx, p, a.ui, func() error {
-		defer context.AfterFunc(ctx, func() { a.ui.Interrupted() })()
-		return a.withTools(ctx, p, opts, work)
-	})
+	return cycle.New(tools, opts)
 }

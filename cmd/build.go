@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfdev/tfdev/internal/build"
-	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/plugin"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/toolset"
 )
 
 func newBuildCmd(a *app) *cobra.Command {
@@ -19,11 +19,11 @@ func newBuildCmd(a *app) *cobra.Command {
 		Example: "  tfdev build",
 		Args:    cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
-			return a.withBuilder(ctx, func(c *cycle.Cycle) error {
-				if _, err := c.Build(ctx); err != nil {
+			return a.withTools(ctx, toBuild, func(tools *toolset.Tools) error {
+				if _, err := tools.Build(ctx); err != nil {
 					return err
 				}
-				target := build.For(c.Project(), c.Workspace.Engine.Platform)
+				target := build.For(tools.Project, tools.Engine.Platform)
 				a.ui.Report(built{target.Name, target.Platform, target.Path()})
 				return nil
 			})

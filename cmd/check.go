@@ -9,6 +9,7 @@ import (
 	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/toolset"
 )
 
 func newCheckCmd(a *app) *cobra.Command {
@@ -26,14 +27,14 @@ With --against, also compare the schema with that of a git ref, and plan with th
 		Args: cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
 			opts.Update = project.Abs(a.dir, opts.Update)
-			run := func(c *cycle.Cycle) error { return check.Run(ctx, c, opts) }
+			run := func(tools *toolset.Tools) error { return check.Run(ctx, a.cycle(tools, cycle.Options{}), opts) }
 			switch {
 			case !opts.SchemaOnly:
-				return a.withCycle(ctx, cycle.Options{}, run)
+				return a.withTools(ctx, toCallAPI, run)
 			case opts.Against == "":
 				return &report.Problem{What: "--schema-only needs something to compare with", Fix: "Add --against REF, such as the last release's tag.", Usage: true}
 			}
-			return a.withBuilder(ctx, run)
+			return a.withTools(ctx, toBuild, run)
 		}),
 	}
 	a.engineFlags(command)

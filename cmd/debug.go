@@ -7,6 +7,8 @@ import (
 
 	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/debug"
+	"github.com/tfdev/tfdev/internal/toolset"
+	"github.com/tfdev/tfdev/internal/workspace"
 )
 
 func newDebugCmd(a *app) *cobra.Command {
@@ -22,8 +24,11 @@ func newDebugCmd(a *app) *cobra.Command {
   tfdev debug --listen 127.0.0.1:4000 --state keep`,
 		Args: cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
-			return a.withCycle(ctx, opts, func(c *cycle.Cycle) error {
-				return debug.Run(ctx, c, listen, func() error { return a.up(ctx, c) })
+			return a.withTools(ctx, toCallAPI, func(tools *toolset.Tools) error {
+				return debug.Run(ctx, a.cycle(tools, opts), listen, func(provider *workspace.Attached) error {
+					opts.Attached = provider
+					return a.up(ctx, tools, opts)
+				})
 			})
 		}),
 	}

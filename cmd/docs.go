@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/docs"
+	"github.com/tfdev/tfdev/internal/toolset"
 )
 
 func newDocsCmd(a *app) *cobra.Command {
@@ -19,17 +19,17 @@ func newDocsCmd(a *app) *cobra.Command {
   tfdev docs --check`,
 		Args: cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
-			return a.withBuilder(ctx, func(c *cycle.Cycle) error {
-				b, err := c.Build(ctx)
+			return a.withTools(ctx, toBuild, func(tools *toolset.Tools) error {
+				b, err := tools.Build(ctx)
 				if err != nil {
 					return err
 				}
-				w := c.Workspace
-				s, err := w.Schema(ctx, b)
+				s, err := tools.Schema(ctx, b)
 				if err != nil {
 					return err
 				}
-				return docs.Job{Project: w.Project, Engine: w.Engine, Schema: s, Reporter: a.ui, Check: check}.Run(ctx)
+				job := docs.Job{Project: tools.Project, Engine: tools.Engine, Schema: s, Reporter: a.ui, Check: check}
+				return job.Run(ctx)
 			})
 		}),
 	}

@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/doctor"
 	"github.com/tfdev/tfdev/internal/plugin"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/toolset"
 )
 
 func newDoctorCmd(a *app) *cobra.Command {
@@ -28,7 +28,7 @@ func newDoctorCmd(a *app) *cobra.Command {
 					return &report.Problem{What: "--platform and --libc need a PATH to judge", Fix: "Name a provider binary, or a mirror's folder.", Usage: true}
 				}
 				settings, _ := project.LoadSettings(a.dir, a.flags()) // Loading the project gives the same error.
-				return doctor.Setup(ctx, a.project, settings, cycle.Options{Reporter: a.ui})
+				return doctor.Setup(ctx, a.project, settings, toolset.Options{Reporter: a.ui})
 			}
 			machine, err := parseMachine(platform, libc)
 			if err != nil {

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/importer"
 	"github.com/tfdev/tfdev/internal/project"
+	"github.com/tfdev/tfdev/internal/toolset"
 )
 
 func newImportCmd(a *app) *cobra.Command {
@@ -27,7 +27,7 @@ A TYPE alone, or --all, finds the objects, if the provider has list resources an
 			if err != nil {
 				return err
 			}
-			return a.withCycle(ctx, cycle.Options{}, func(c *cycle.Cycle) error { return job.Run(ctx, c) })
+			return a.withTools(ctx, toCallAPI, func(tools *toolset.Tools) error { return job.Run(ctx, tools) })
 		}),
 	}
 	a.engineFlags(command)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfdev/tfdev/internal/cycle"
+	"github.com/tfdev/tfdev/internal/toolset"
 )
 
 func newInstallCmd(a *app) *cobra.Command {
@@ -17,21 +17,21 @@ func newInstallCmd(a *app) *cobra.Command {
 		Example: "  tfdev install",
 		Args:    cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
-			return a.withBuilder(ctx, func(c *cycle.Cycle) error {
-				b, err := c.Build(ctx)
+			return a.withTools(ctx, toBuild, func(tools *toolset.Tools) error {
+				b, err := tools.Build(ctx)
 				if err != nil {
 					return err
 				}
-				installed, err := c.Install(b)
+				installed, err := tools.Install(b)
 				if err != nil {
 					return err
 				}
 				a.ui.Report(installed)
-				hidden, err := c.Hidden()
+				hidden, err := tools.Hidden()
 				if hidden != nil {
 					a.ui.Report(hidden)
 				}
-				return errors.Join(err, c.Unpin())
+				return errors.Join(err, tools.Unpin())
 			})
 		}),
 	}

@@ -11,7 +11,8 @@ import (
 	"github.com/tfdev/tfdev/internal/plugin"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
-	"github.com/tfdev/tfdev/internal/workspace"
+	"github.com/tfdev/tfdev/internal/store"
+	"github.com/tfdev/tfdev/internal/toolset"
 	"github.com/tfdev/tfdev/scaffold"
 )
 
@@ -39,17 +40,18 @@ func newNewCmd(a *app) *cobra.Command {
 			if err := plan.Apply(); err != nil {
 				return err
 			}
-			if err := workspace.Trust(filepath.Join(opts.Dir, "testenv")); err != nil {
+			if err := store.Trust(filepath.Join(opts.Dir, "testenv")); err != nil {
 				return err
 			}
 			a.ui.Report(created{Name: opts.Name, Dir: opts.Dir, Files: plan.Paths()})
 			a.remarks(opts.Dir, plan)
 			if up {
-				p, err := project.Load(opts.Dir, a.flags())
+				p, err := a.projectIn(opts.Dir)
 				if err != nil {
 					return err
 				}
-				if err := a.withTools(ctx, p, cycle.Options{}, func(c *cycle.Cycle) error { return a.up(ctx, c) }); err != nil {
+				first := func(tools *toolset.Tools) error { return a.up(ctx, tools, cycle.Options{}) }
+				if err := a.withToolsOf(ctx, p, toCallAPI, first); err != nil {
 					return err
 				}
 			}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/pulumi"
+	"github.com/tfdev/tfdev/internal/toolset"
 )
 
 func newPulumiCmd(a *app) *cobra.Command {
@@ -22,16 +22,12 @@ Unless you have set a backend, --up and --destroy keep the stack in .tfdev/, wit
   tfdev pulumi --destroy`,
 		Args: cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
-			run := func(c *cycle.Cycle) error { return pulumi.Run(ctx, c, opts) }
+			run := func(tools *toolset.Tools) error { return pulumi.Run(ctx, tools, opts) }
 			if opts.Up || opts.Destroy {
-				return a.withCycle(ctx, cycle.Options{}, run)
+				return a.withTools(ctx, toCallAPI, run)
 			}
-			// No hooks, but the env files: they may hold the workspace's variables.
-			p, err := a.project()
-			if err != nil {
-				return err
-			}
-			return a.withTools(ctx, p, cycle.Options{}, run)
+			// The env files may hold the workspace's variables.
+			return a.withTools(ctx, needs{envFiles: true}, run)
 		}),
 	}
 	a.engineFlags(command)

@@ -13,7 +13,8 @@ import (
 
 // The README's commands work in order, for a new user whose clone is gone once tfdev is installed.
 func TestReadmeCommands(t *testing.T) {
-	e2e.Need(t, "terraform")
+	e2e.Tfdev(t)
+	engine := e2e.AnyEngine(t, "terraform")
 	check := func(err error) {
 		t.Helper()
 		if err != nil {
@@ -22,7 +23,8 @@ func TestReadmeCommands(t *testing.T) {
 	}
 	work := t.TempDir()
 	dir, bin := filepath.Join(work, "tfdev"), filepath.Join(work, "bin")
-	env := append(e2e.Env(t, work, "terraform"), "CGO_ENABLED=0", "GOBIN="+bin, "PATH="+os.Getenv("PATH"))
+	path := os.Getenv("PATH") + string(os.PathListSeparator) + filepath.Dir(e2e.Engine(t, engine))
+	env := append(e2e.Env(t, work, engine), "CGO_ENABLED=0", "GOBIN="+bin, "PATH="+path)
 	sources := []string{"cmd", "internal", "scaffold", "testenv"}
 	for _, name := range sources {
 		check(os.CopyFS(filepath.Join(dir, name), os.DirFS(filepath.Join(e2e.Root, name))))
@@ -59,8 +61,10 @@ func TestReadmeCommands(t *testing.T) {
 				check(command.Process.Signal(os.Interrupt))
 				want = exitInterrupted
 			}
-			output, code := process.Wait()
-			if transcript += output; code != want {
+			output, code, err := process.Wait()
+			check(err)
+			transcript += output
+			if code != want {
 				t.Fatalf("%s: exit code %d\n%s", line, code, output)
 			}
 			if argv[1] == "install" {

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfdev/tfdev/internal/cycle"
+	"github.com/tfdev/tfdev/internal/toolset"
 )
 
 func newResetCmd(a *app) *cobra.Command {
@@ -19,7 +20,9 @@ func newResetCmd(a *app) *cobra.Command {
   tfdev reset --undo`,
 		Args: cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
-			return a.withCycle(ctx, cycle.Options{}, func(c *cycle.Cycle) error { return c.Reset(ctx, opts) })
+			return a.withTools(ctx, toCallAPI, func(tools *toolset.Tools) error {
+				return a.cycle(tools, cycle.Options{}).Reset(ctx, opts)
+			})
 		}),
 	}
 	a.engineFlags(command)

@@ -55,6 +55,7 @@ func newRoot(a *app) *cobra.Command {
 	group("Develop",
 		newUpCmd(a),
 		newWatchCmd(a),
+		newStatusCmd(a),
 		newResetCmd(a),
 		newTfCmd(a),
 		newDebugCmd(a),

@@ -9,6 +9,7 @@ import (
 	"github.com/tfdev/tfdev/internal/acctest"
 	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/loop"
+	"github.com/tfdev/tfdev/internal/toolset"
 )
 
 func newTestCmd(a *app) *cobra.Command {
@@ -36,19 +37,19 @@ func newTestCmd(a *app) *cobra.Command {
 			return nil
 		},
 		RunE: a.run(func(ctx context.Context, _ []string) error {
-			var opts cycle.Options
-			if watch {
-				opts.Reload = a.project
-			}
-			return a.withCycle(ctx, opts, func(c *cycle.Cycle) error {
+			n := toCallAPI
+			n.reload = watch
+			return a.withTools(ctx, n, func(tools *toolset.Tools) error {
 				run := func(ctx context.Context) error {
-					job.Project, job.Engine, job.Env, job.Reporter = c.Project(), c.Workspace.Engine, c.Workspace.Env, a.ui
+					job.Project, job.Engine, job.Env, job.Reporter = tools.Project, tools.Engine, tools.Env, a.ui
 					return job.Run(ctx)
 				}
 				if !watch {
 					return run(ctx)
 				}
-				return (&loop.Loop{Cycle: c, Tests: true, Rerun: a.ui.Rerun(), After: a.shown(run)}).Run(ctx)
+				l := &loop.Loop{Cycle: a.cycle(tools, cycle.Options{}), Tests: true, Rerun: a.ui.Rerun()}
+				l.After = a.shown(run)
+				return l.Run(ctx)
 			})
 		}),
 	}

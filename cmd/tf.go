@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tfdev/tfdev/internal/cycle"
+	"github.com/tfdev/tfdev/internal/toolset"
 	"github.com/tfdev/tfdev/internal/workspace"
 )
 
@@ -44,8 +45,9 @@ func newTfCmd(a *app) *cobra.Command {
 }
 
 func (a *app) tf(ctx context.Context, args []string) error {
-	return a.withCycle(ctx, cycle.Options{}, func(c *cycle.Cycle) error {
-		err := c.Passthrough(ctx, workspace.Command{Args: args, Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr})
+	return a.withTools(ctx, toCallAPI, func(tools *toolset.Tools) error {
+		command := workspace.Command{Args: args, Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr}
+		err := a.cycle(tools, cycle.Options{}).Passthrough(ctx, command)
 		if exit := new(exec.ExitError); errors.As(err, &exit) && exit.ExitCode() > 0 {
 			return exitCode(exit.ExitCode())
 		}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfdev/tfdev/internal/cycle"
+	"github.com/tfdev/tfdev/internal/toolset"
 )
 
 func newUninstallCmd(a *app) *cobra.Command {
@@ -20,7 +20,7 @@ func newUninstallCmd(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result, err := cycle.Uninstall(p.Name)
+			result, err := toolset.Uninstall(p.Name)
 			if err == nil {
 				a.ui.Report(result)
 			}

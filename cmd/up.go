@@ -9,6 +9,7 @@ import (
 	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/toolset"
 	"github.com/tfdev/tfdev/internal/workspace"
 )
 
@@ -31,7 +32,7 @@ func newUpCmd(a *app) *cobra.Command {
 					return err
 				}
 			}
-			return a.withCycle(ctx, opts, func(c *cycle.Cycle) error { return a.up(ctx, c) })
+			return a.withTools(ctx, toCallAPI, func(tools *toolset.Tools) error { return a.up(ctx, tools, opts) })
 		}),
 	}
 	a.cycleFlags(command, &opts.PlanOnly)
@@ -39,8 +40,8 @@ func newUpCmd(a *app) *cobra.Command {
 	return command
 }
 
-func (a *app) up(ctx context.Context, c *cycle.Cycle) error {
-	result, err := c.Run(ctx, cycle.Trigger{})
+func (a *app) up(ctx context.Context, tools *toolset.Tools, opts cycle.Options) error {
+	result, err := a.cycle(tools, opts).Run(ctx, cycle.Trigger{})
 	a.ui.Report(result)
 	if err != nil {
 		return report.ErrReported

@@ -8,10 +8,14 @@ import (
 	"github.com/tfdev/tfdev/internal/check"
 	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/loop"
+	"github.com/tfdev/tfdev/internal/toolset"
 )
 
 func newWatchCmd(a *app) *cobra.Command {
-	opts, checks := cycle.Options{Reload: a.project}, false
+	var (
+		opts   cycle.Options
+		checks bool
+	)
 	command := &cobra.Command{
 		Use:   "watch",
 		Short: "Turn every save into an applied result",
@@ -21,7 +25,8 @@ func newWatchCmd(a *app) *cobra.Command {
   tfdev watch --plan --engine tofu`,
 		Args: cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
-			return a.withCycle(ctx, opts, func(c *cycle.Cycle) error {
+			return a.withTools(ctx, toWatch, func(tools *toolset.Tools) error {
+				c := a.cycle(tools, opts)
 				l := &loop.Loop{Cycle: c, Rerun: a.ui.Rerun()}
 				if checks {
 					l.After = a.shown(func(ctx context.Context) error { return check.Run(ctx, c, check.Options{}) })

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tfdev/tfdev/internal/engine"
+	"github.com/tfdev/tfdev/internal/ledger"
 	"github.com/tfdev/tfdev/internal/locate"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/tfconf"
@@ -14,11 +15,11 @@ import (
 
 // apply creates the objects, and gives each a row. It fails only if there is nothing to go on with.
 func (k *checker) apply(ctx context.Context) error {
-	result, err := k.Apply(ctx, k.build)
+	result, err := k.Apply(ctx, k.build, k.applyOptions(workspace.Variation{}))
 	problems, planned := report.ProblemsOf(err), engine.Addresses(result.Planned, report.Create)
 	// A plan that fails for one resource applies none, so the others get a turn without it.
 	for err != nil && len(result.Changes) == 0 && ctx.Err() == nil && k.narrow(problems) {
-		result, err = k.Apply(ctx, k.build)
+		result, err = k.Apply(ctx, k.build, k.applyOptions(workspace.Variation{}))
 		problems, planned = append(problems, report.ProblemsOf(err)...), append(planned, engine.Addresses(result.Planned, report.Create)...)
 	}
 	for _, address := range slices.Concat(tfstate.Addresses(k.Ours()), planned, blamed(problems)) {
@@ -35,18 +36,21 @@ func (k *checker) apply(ctx context.Context) error {
 			k.failWith(row.Address, Apply, locate.Create, "", cause, "")
 		}
 	}
-	for _, kept := range k.Kept(workspace.Created) {
-		reason := "it is protected (" + kept.Why + ")"
-		if !k.Trial.Before[kept.Address] && kept.Why != "imported" {
+	for _, verdict := range k.Verdicts(workspace.Rebuild) {
+		if verdict.Kept == ledger.NotKept {
+			continue
+		}
+		reason := "it is protected (" + verdict.Why() + ")"
+		if k.trial.Made(verdict.Object.Address) && verdict.Kept != ledger.WasImported {
 			reason += ", so it stays, though this check created it"
 		}
 		for _, check := range k.table.Checks {
-			k.skip(kept.Address, check, reason)
+			k.skip(verdict.Object.Address, check, reason)
 		}
 	}
 	for _, row := range k.table.Resources {
 		rest := []Check{Plan, Import, Update}
-		switch o := k.State.Find(row.Address); {
+		switch o := k.State().Find(row.Address); {
 		case o == nil:
 			rest = k.table.Checks
 		case o.Status == "" && !k.table.is(row.Address, Apply, Failed):
@@ -59,6 +63,10 @@ func (k *checker) apply(ctx context.Context) error {
 	}
 	k.keepOthers(problems)
 	return nil
+}
+
+func (k *checker) applyOptions(v workspace.Variation) workspace.ApplyOptions {
+	return workspace.ApplyOptions{Variation: v, Targets: k.narrowed, Trial: k.trial}
 }
 
 // blamed lists the objects that errors name.
@@ -80,21 +88,21 @@ func (k *checker) narrow(problems report.Problems) bool {
 	for _, address := range blamed(problems) {
 		failed = append(failed, tfconf.ParseAddress(address).Resource())
 	}
-	for _, module := range k.Config.Modules {
+	for _, module := range k.Config().Modules {
 		for _, block := range module.Find("resource") {
 			a := append(slices.Clone(module.Path), tfconf.Step{Name: block.Labels[0]}, tfconf.Step{Name: block.Labels[1]})
-			if all = append(all, a.Resource()); !slices.ContainsFunc(append(k.Config.DependsOn(a), a.Resource()), func(name string) bool { return slices.Contains(failed, name) }) {
+			if all = append(all, a.Resource()); !slices.ContainsFunc(append(k.Config().Needs(a).Resources, a.Resource()), func(name string) bool { return slices.Contains(failed, name) }) {
 				targets = append(targets, a.Resource())
 			}
 		}
 	}
-	if k.Trial.Targets != nil {
-		all = k.Trial.Targets
+	if k.narrowed != nil {
+		all = k.narrowed
 	}
 	if len(targets) == 0 || len(targets) == len(all) {
 		return false
 	}
-	k.Trial.Targets = targets
+	k.narrowed = targets
 	return true
 }
 
@@ -110,11 +118,9 @@ func (k *checker) keepOthers(problems report.Problems) {
 
 // update applies a second set of values, and plans again to see that Read finds them.
 func (k *checker) update(ctx context.Context, file string) error {
-	original := k.Vars
-	k.Vars = append(slices.Clone(original), tfconf.Var{File: file})
-	defer func() { k.Vars = original }()
+	updated := workspace.Variation{Vars: []tfconf.Var{{File: file}}}
 	candidates := k.due(Update, k.Ours())
-	result, err := k.Apply(ctx, k.build)
+	result, err := k.Apply(ctx, k.build, k.applyOptions(updated))
 	problems := report.ProblemsOf(err)
 	for _, o := range candidates {
 		i := slices.IndexFunc(result.Changes, func(c report.Change) bool { return c.Address == o.Address })
@@ -130,7 +136,7 @@ func (k *checker) update(ctx context.Context, file string) error {
 		}
 	}
 	k.keepOthers(problems)
-	return k.planFor(ctx, Update, k.build, func(o *tfstate.Object, change planned) Result {
+	return k.planFor(ctx, Update, updated, func(o *tfstate.Object, change planned) Result {
 		// What the plan check has named is no news here.
 		if earlier := k.table.index[o.Address].Results[Plan]; earlier.Status == Failed {
 			change.differences = slices.DeleteFunc(change.differences, func(d difference) bool {

@@ -19,6 +19,7 @@ import (
 	"github.com/tfdev/tfdev/internal/schema"
 	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
+	"github.com/tfdev/tfdev/internal/toolset"
 	"github.com/tfdev/tfdev/internal/workspace"
 )
 
@@ -33,9 +34,13 @@ type Options struct {
 // A checker is one run in one workspace.
 type checker struct {
 	*workspace.Session
-	build  build.Build
-	schema *schema.Schema
-	table  Table
+	tools *toolset.Tools
+	trial *workspace.Trial
+	// narrowed, if set, are the resources that later applies are aimed at.
+	narrowed []string
+	build    build.Build
+	schema   *schema.Schema
+	table    Table
 	// findings word the table's failures, with their places.
 	findings report.Problems
 	code     map[string]locate.Code
@@ -45,21 +50,22 @@ type checker struct {
 
 // Run checks the provider, reports the results, and fails on any finding.
 func Run(ctx context.Context, c *cycle.Cycle, opts Options) (err error) {
-	if err := checkInputs(c.Project().Settings.Check, opts); err != nil {
+	tools := c.Tools()
+	if err := checkInputs(tools.Project.Settings.Check, opts); err != nil {
 		return err
 	}
 	var past *schema.Past
 	var breaking error
 	if opts.Against != "" {
-		if past, err = schema.AtRef(ctx, c.Project(), c.Workspace.Engine, opts.Against, c.Workspace.Env, c.Reporter); err != nil {
+		if past, err = schema.AtRef(ctx, tools.Project, tools.Engine, opts.Against, tools.Env, tools.Reporter); err != nil {
 			return err
 		}
 		defer past.Close()
-		compared, err := compare(ctx, c, past)
+		compared, err := compare(ctx, tools, past)
 		if err != nil {
 			return err
 		}
-		c.Reporter.Report(compared)
+		tools.Reporter.Report(compared)
 		if breaking = compared.finding(); opts.SchemaOnly {
 			return breaking
 		}
@@ -68,8 +74,11 @@ func Run(ctx context.Context, c *cycle.Cycle, opts Options) (err error) {
 	if err != nil {
 		return errors.Join(breaking, err)
 	}
-	k := &checker{Session: session, build: b, code: map[string]locate.Code{}, table: Table{Checks: opts.checks()}}
+	k := &checker{Session: session, tools: tools, build: b, code: map[string]locate.Code{}, table: Table{Checks: opts.checks()}}
 	err = k.run(ctx, opts, past)
+	if n := session.Stranded(); n > 0 {
+		report.Notef(tools.Reporter, "%s", report.StrandedLine(n))
+	}
 	return errors.Join(breaking, k.findings.Err(), err, session.Close())
 }
 
@@ -91,10 +100,10 @@ func checkInputs(settings project.Check, opts Options) error {
 }
 
 func (k *checker) run(ctx context.Context, opts Options, past *schema.Past) (err error) {
-	if k.schema, err = k.Schema(ctx, k.build); err != nil {
+	if k.schema, err = k.tools.Schema(ctx, k.build); err != nil {
 		return err
 	}
-	k.StartTrial()
+	k.trial = k.StartTrial()
 	steps := []func(context.Context) error{k.apply, k.secondPlan, k.importAgain}
 	if opts.Update != "" {
 		steps = append(steps, func(ctx context.Context) error { return k.update(ctx, opts.Update) })
@@ -113,18 +122,18 @@ func (k *checker) run(ctx context.Context, opts Options, past *schema.Past) (err
 		err = k.upgrade(ctx, past)
 	}
 	if len(k.table.Resources) == 0 && err == nil {
-		return &report.Problem{What: "the workspace has none of this provider's resources, so there is nothing to check", Fix: "Add one of each type to " + k.Files.Dir + "."}
+		return &report.Problem{What: "the workspace has none of this provider's resources, so there is nothing to check", Fix: "Add one of each type to " + k.Dir() + "."}
 	}
 	if len(k.table.Resources) > 0 {
 		k.table.finish(slices.Sorted(maps.Keys(k.schema.ResourceSchemas)), errors.Join(err, leftovers) == nil)
-		k.Reporter.Report(k.table)
+		k.tools.Reporter.Report(k.table)
 	}
 	return errors.Join(err, leftovers)
 }
 
 // tuning gathers the settings for one object. Of two import ids, the later counts.
 func (k *checker) tuning(address string) (all project.CheckResource) {
-	for _, entry := range k.Project.Settings.Check.Resources {
+	for _, entry := range k.tools.Project.Settings.Check.Resources {
 		if tfconf.NewPattern(entry.Match).Match(tfconf.ParseAddress(address)) {
 			all.Ignore, all.Skip = append(all.Ignore, entry.Ignore...), append(all.Skip, entry.Skip...)
 			if entry.ImportID != "" {
@@ -162,7 +171,7 @@ func (k *checker) fail(address string, check Check, result Result) {
 	}
 	resourceType := k.table.index[address].Type
 	if _, found := k.code[resourceType]; !found {
-		k.code[resourceType] = locate.Resource(k.Project.Root, resourceType)
+		k.code[resourceType] = locate.Resource(k.tools.Project.Root, resourceType)
 	}
 	finding := &report.Problem{What: fmt.Sprintf("%s, %s: %s", address, check, result.Reason), Detail: result.Detail, Place: result.place}
 	finding.Fix = strings.TrimSpace("Look at " + string(result.Method) + ". " + result.Fix)

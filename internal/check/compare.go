@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/schema"
+	"github.com/tfdev/tfdev/internal/toolset"
 )
 
 // Compared is how the schema differs from a git ref's.
@@ -59,18 +59,18 @@ func (c Compared) finding() error {
 	return problem
 }
 
-func compare(ctx context.Context, c *cycle.Cycle, past *schema.Past) (Compared, error) {
-	b, err := c.Build(ctx)
+func compare(ctx context.Context, tools *toolset.Tools, past *schema.Past) (Compared, error) {
+	b, err := tools.Build(ctx)
 	if err != nil {
 		return Compared{}, err
 	}
-	now, err := c.Workspace.Schema(ctx, b)
+	now, err := tools.Schema(ctx, b)
 	if err != nil {
 		return Compared{}, err
 	}
 	result := Compared{Ref: past.Ref, Differences: append(schema.Differences{}, schema.Compare(past.Schema, now)...), Unreported: []string{}}
 	result.Bump, result.Next = result.Differences.Bump(past.Ref)
-	e := c.Workspace.Engine
+	e := tools.Engine
 	if !e.AtLeast(map[engine.Kind]string{engine.Terraform: "1.8", engine.Tofu: "1.7"}[e.Kind]) {
 		result.Unreported = append(result.Unreported, "functions")
 	}

@@ -20,14 +20,13 @@ import (
 
 // destroy removes what the check made, and returns the objects that went. The error names those that did not.
 func (k *checker) destroy(ctx context.Context) (gone []*tfstate.Object, err error) {
-	k.Trial.Files = nil
 	before := k.Ours()
-	_, err = k.Destroy(ctx, workspace.Rebuild, func() (build.Build, error) { return k.build, nil })
-	problems, left := report.ProblemsOf(err), k.Doomed(workspace.Rebuild)
+	_, err = k.Destroy(ctx, workspace.Scope{Trial: k.trial}, func() (build.Build, error) { return k.build, nil })
+	problems, left := report.ProblemsOf(err), k.Doomed(workspace.Scope{Trial: k.trial})
 	for _, o := range before {
 		resource := tfconf.ParseAddress(o.Address).Resource()
 		switch {
-		case k.State.Find(o.Address) == nil:
+		case k.State().Find(o.Address) == nil:
 			gone = append(gone, o)
 			continue
 		case err == nil:
@@ -47,12 +46,12 @@ func (k *checker) destroy(ctx context.Context) (gone []*tfstate.Object, err erro
 
 // afterlife hands the provider the records of destroyed objects. To it, they are objects that someone else has deleted.
 func (k *checker) afterlife(ctx context.Context, destroyed []*tfstate.Object) error {
-	defer report.Busy(k.Reporter, "checking what the destroy left")()
+	defer report.Running(k.tools.Reporter, "checking what the destroy left")()
 	var ghosts, lingering []*tfstate.Object
 	original := map[string]*tfstate.Object{}
 	for i, o := range destroyed {
 		if k.table.index[o.Address] != nil {
-			ghosts = append(ghosts, o.Orphan(fmt.Sprint("tfdev_check_", i)))
+			ghosts = append(ghosts, o.Detached(fmt.Sprint("tfdev_check_", i)))
 			original[ghosts[len(ghosts)-1].Address] = o
 		}
 	}
@@ -94,10 +93,10 @@ func (k *checker) afterlife(ctx context.Context, destroyed []*tfstate.Object) er
 // haunt plans over the present state with some ghosts added, for those alone.
 func (k *checker) haunt(ctx context.Context, ghosts []*tfstate.Object, op engine.Op) (_ *tfjson.Plan, _ report.Problems, err error) {
 	op.Targets = tfstate.Addresses(ghosts)
-	if op.State, err = k.stateOf(slices.Concat(k.State.Objects, k.State.Data, ghosts)); err != nil {
+	if op.State, err = k.stateOf(slices.Concat(k.State().Objects, k.State().Data, ghosts)); err != nil {
 		return nil, nil, err
 	}
-	return k.plan(ctx, k.build, op)
+	return k.plan(ctx, workspace.Variation{}, op)
 }
 
 // blame tells a Delete that did nothing from a Read that does not notice: only an object that exists imports whole.
@@ -153,12 +152,12 @@ func (k *checker) deleteAgain(ctx context.Context, ghosts []*tfstate.Object, ori
 				return nil, fmt.Errorf("the second Delete was not tried, as its plan would touch %s", rc.Address)
 			}
 		}
-		site, err := k.Site(ctx, k.build)
+		site, err := k.Site(ctx, k.build, workspace.Variation{})
 		if err != nil {
 			return nil, err
 		}
 		defer site.Close()
-		outcome := site.Runner.Apply(ctx, k.Saved(engine.Op{PlanFile: k.Scratch("check.tfplan"), State: k.Scratch("check.tfstate"), Vars: site.Vars}))
+		outcome := site.Runner.Apply(ctx, site.ApplyOf(engine.Op{PlanFile: k.Scratch("check.tfplan"), State: k.Scratch("check.tfstate")}))
 		for _, done := range outcome.Completed {
 			k.pass(original[done.Resource.Address].Address, DeleteAgain)
 		}

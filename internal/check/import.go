@@ -21,6 +21,7 @@ import (
 	"github.com/tfdev/tfdev/internal/locate"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/tfstate"
+	"github.com/tfdev/tfdev/internal/workspace"
 )
 
 // A handle is what an import block knows an object by: its argument, id or identity, and the value.
@@ -55,7 +56,6 @@ func (k *checker) handles(o *tfstate.Object) (all []handle, err error) {
 
 // imports plans the import of each object into a state that lacks it. It changes nothing.
 func (k *checker) imports(ctx context.Context, objects []*tfstate.Object, way map[string]handle, imported func(*tfstate.Object, *tfjson.Change), failed func(*tfstate.Object, *report.Problem, bool)) error {
-	defer func() { k.Trial.Files = nil }()
 	return isolate(ctx, objects, func(objects []*tfstate.Object) (report.Problems, error) {
 		file, missing := hclwrite.NewEmptyFile(), map[string]bool{}
 		for _, o := range objects {
@@ -65,13 +65,13 @@ func (k *checker) imports(ctx context.Context, objects []*tfstate.Object, way ma
 			block.SetAttributeValue(way[o.Address].argument, way[o.Address].value)
 			missing[o.Address] = true
 		}
-		k.Trial.Files = map[string][]byte{filepath.Join(k.Files.Dir, "tfdev-check-imports.tf"): file.Bytes()}
+		overlay := map[string][]byte{filepath.Join(k.Dir(), "tfdev-check-imports.tf"): file.Bytes()}
 		op := engine.Op{NoRefresh: true, Targets: k.targets(objects)}
 		var err error
-		if op.State, err = k.stateOf(slices.DeleteFunc(slices.Concat(k.State.Objects, k.State.Data), func(o *tfstate.Object) bool { return missing[o.Address] })); err != nil {
+		if op.State, err = k.stateOf(slices.DeleteFunc(slices.Concat(k.State().Objects, k.State().Data), func(o *tfstate.Object) bool { return missing[o.Address] })); err != nil {
 			return nil, err
 		}
-		plan, problems, err := k.plan(ctx, k.build, op)
+		plan, problems, err := k.plan(ctx, workspace.Variation{Files: overlay}, op)
 		if plan == nil {
 			return problems, err
 		}
@@ -104,7 +104,7 @@ func (k *checker) lost(o *tfstate.Object, change *tfjson.Change) []difference {
 		}
 	}
 	acted := diff(nil, change.Before, change.After, nil)
-	return slices.DeleteFunc(diff(nil, undynamic(o.Attributes), undynamic(change.Before), nil), func(d difference) bool {
+	return slices.DeleteFunc(diff(nil, tfstate.Undynamic(o.Attributes), tfstate.Undynamic(change.Before), nil), func(d difference) bool {
 		return d.under(ignored) || d.blank() && (change.Actions.NoOp() || !slices.ContainsFunc(acted, func(a difference) bool { return a.name() == d.name() && a.after != nil }))
 	})
 }
@@ -116,7 +116,7 @@ var (
 )
 
 func (k *checker) importAgain(ctx context.Context) error {
-	defer report.Busy(k.Reporter, "checking the import")()
+	defer report.Running(k.tools.Reporter, "checking the import")()
 	ways, objects := map[string][]handle{}, k.due(Import, k.Ours())
 	for _, o := range objects {
 		var err error

@@ -6,12 +6,12 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/locate"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
+	"github.com/tfdev/tfdev/internal/workspace"
 )
 
 // planned is what a plan has in store for one object.
@@ -22,29 +22,29 @@ type planned struct {
 	drifted bool
 }
 
-// plan runs a plan with b, and returns it or its errors.
-func (k *checker) plan(ctx context.Context, b build.Build, op engine.Op) (*tfjson.Plan, report.Problems, error) {
-	site, err := k.Site(ctx, b)
+// plan plans a variation, and returns it or its errors.
+func (k *checker) plan(ctx context.Context, v workspace.Variation, op engine.Op) (*tfjson.Plan, report.Problems, error) {
+	site, err := k.Site(ctx, k.build, v)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer site.Close()
-	if site.Blind {
-		return nil, nil, errBlind
+	if site.Unlinked {
+		return nil, nil, errUnlinked
 	}
 	op.Vars, op.PlanFile = site.Vars, k.Scratch("check.tfplan")
 	if outcome := site.Runner.Plan(ctx, op); outcome.Err != nil {
-		return nil, k.Explain(ctx, b, outcome), nil
+		return nil, k.Explain(ctx, k.build, outcome), nil
 	}
 	plan, err := site.Runner.Show(ctx, op.PlanFile)
 	return plan, nil, err
 }
 
-var errBlind = &report.Problem{What: "check plans in a copy of the workspace, which needs symbolic links", Fix: "On Windows, turn on Developer Mode."}
+var errUnlinked = &report.Problem{What: "check plans in a copy of the workspace, which needs symbolic links", Fix: "On Windows, turn on Developer Mode."}
 
 // targets names the objects for a plan. With nothing to leave out it names none, which spares a long command line.
 func (k *checker) targets(objects []*tfstate.Object) []string {
-	if len(objects) > 100 && len(objects) == len(k.Ours()) && k.Trial.Targets == nil {
+	if len(objects) > 100 && len(objects) == len(k.Ours()) && k.narrowed == nil {
 		return nil
 	}
 	return tfstate.Addresses(objects)
@@ -59,20 +59,20 @@ func (k *checker) neededBy(objects []*tfstate.Object) []*tfstate.Object {
 			needed[name] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(k.State.Objects), func(o *tfstate.Object) bool {
+	return slices.DeleteFunc(slices.Clone(k.State().Objects), func(o *tfstate.Object) bool {
 		return k.schema.Of("resource", o.Type) != nil && !needed[o.Address] && !needed[tfconf.ParseAddress(o.Address).Resource()]
 	})
 }
 
 // planFor passes each object that is due if a plan leaves it alone, and otherwise lets judge say what that means.
-func (k *checker) planFor(ctx context.Context, check Check, b build.Build, judge func(*tfstate.Object, planned) Result) error {
-	defer report.Busy(k.Reporter, "checking the %s", check)()
+func (k *checker) planFor(ctx context.Context, check Check, v workspace.Variation, judge func(*tfstate.Object, planned) Result) error {
+	defer report.Running(k.tools.Reporter, "checking the %s", check)()
 	return isolate(ctx, k.due(check, k.Ours()), func(objects []*tfstate.Object) (report.Problems, error) {
 		state, err := k.stateOf(k.neededBy(objects))
 		if err != nil {
 			return nil, err
 		}
-		plan, problems, err := k.plan(ctx, b, engine.Op{Targets: k.targets(objects), State: state})
+		plan, problems, err := k.plan(ctx, v, engine.Op{Targets: k.targets(objects), State: state})
 		if plan == nil {
 			return problems, err
 		}
@@ -127,14 +127,14 @@ func (k *checker) causes(o *tfstate.Object, change, drift *tfjson.Change) planne
 
 // configuredUnknown reports whether an argument is unknown, which is the configuration's doing, as with timestamp().
 func (k *checker) configuredUnknown(o *tfstate.Object, change *tfjson.Change) bool {
-	_, blocks := k.Config.Resource(tfconf.ParseAddress(o.Address))
+	_, blocks := k.Config().Resource(tfconf.ParseAddress(o.Address))
 	return slices.ContainsFunc(diff(nil, change.Before, change.After, change.AfterUnknown), func(d difference) bool {
 		return d.unknown && slices.ContainsFunc(blocks, func(b *tfconf.Block) bool { return b.Attribute(d.path[0]) != nil })
 	})
 }
 
 func (k *checker) secondPlan(ctx context.Context) error {
-	return k.planFor(ctx, Plan, k.build, func(o *tfstate.Object, change planned) Result {
+	return k.planFor(ctx, Plan, workspace.Variation{}, func(o *tfstate.Object, change planned) Result {
 		result := Result{Reason: "the second plan is not empty", Differences: k.words(o, change.differences), Method: locate.Read}
 		switch {
 		case change.actions.Create():

@@ -22,16 +22,16 @@ var metaArguments = []string{"alias", "count", "depends_on", "for_each", "provid
 func (k *checker) trimmed(old *schema.Schema) (changed map[string][]byte) {
 	// Children first, as a parent may use an output that its child loses.
 	lost := map[string][]string{}
-	for _, module := range slices.Backward(k.Config.Modules) {
+	for _, module := range slices.Backward(k.Config().Modules) {
 		files := map[string]*hclwrite.File{}
-		for path, src := range k.Config.Files {
+		for path, src := range k.Config().Files {
 			if ext := filepath.Ext(path); filepath.Dir(path) == module.Dir && (ext == ".tf" || ext == ".tofu") {
 				if file, diags := hclwrite.ParseConfig(bytes.TrimPrefix(src, []byte("\ufeff")), path, hcl.InitialPos); !diags.HasErrors() {
 					files[path] = file
 				}
 			}
 		}
-		t := trimmer{name: k.Project.Name, old: old, now: k.schema, removed: lost[module.Path.String()]}
+		t := trimmer{name: k.tools.Project.Name, old: old, now: k.schema, removed: lost[module.Path.String()]}
 		for before := -1; before != t.cuts+len(t.removed); {
 			before = t.cuts + len(t.removed)
 			for _, path := range slices.Sorted(maps.Keys(files)) {

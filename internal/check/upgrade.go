@@ -15,10 +15,11 @@ import (
 
 // upgrade does what a user does: it applies with the earlier build, and plans the same configuration with this one.
 func (k *checker) upgrade(ctx context.Context, past *schema.Past) error {
-	k.Trial.Files, k.Trial.Targets = k.trimmed(past.Schema), nil
-	_, err := k.Apply(ctx, past.Build)
+	k.narrowed = nil
+	trimmed := workspace.Variation{Files: k.trimmed(past.Schema)}
+	_, err := k.Apply(ctx, past.Build, k.applyOptions(trimmed))
 	for _, row := range k.table.Resources {
-		switch o := k.State.Find(row.Address); {
+		switch o := k.State().Find(row.Address); {
 		case past.Schema.Of("resource", row.Type) == nil:
 			k.skip(row.Address, Upgrade, "its type is new since "+past.Ref)
 		case o != nil && o.Status == "":
@@ -36,7 +37,7 @@ func (k *checker) upgrade(ctx context.Context, past *schema.Past) error {
 			Fix: "Check with --workspace in a folder that it can apply, or with --schema-only.",
 		}
 	}
-	err = k.planFor(ctx, Upgrade, k.build, func(o *tfstate.Object, change planned) Result {
+	err = k.planFor(ctx, Upgrade, trimmed, func(o *tfstate.Object, change planned) Result {
 		result := Result{
 			Reason: "after an upgrade from " + past.Ref + ", the plan changes it", Differences: k.words(o, change.differences), Method: locate.UpgradeState,
 			Fix: "A new default, or a new form of a value, must reach existing state: through Read, or by raising the schema's Version with an upgrader.",
@@ -46,7 +47,6 @@ func (k *checker) upgrade(ctx context.Context, past *schema.Past) error {
 		}
 		return result
 	})
-	k.Trial.Files = nil
-	_, leftovers := k.Destroy(proc.Patient(ctx), workspace.Rebuild, func() (build.Build, error) { return k.build, nil })
+	_, leftovers := k.Destroy(proc.Patient(ctx), workspace.Scope{Trial: k.trial}, func() (build.Build, error) { return k.build, nil })
 	return errors.Join(untried, err, leftovers)
 }

@@ -1,15 +1,12 @@
 package check
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/schema"
@@ -51,29 +48,6 @@ func diff(path []string, before, after, unknown any) (found []difference) {
 		return []difference{{path, before, after, false}}
 	}
 	return found
-}
-
-// undynamic drops the type that a state, unlike a plan, keeps beside each dynamic value.
-func undynamic(value any) any {
-	switch value := value.(type) {
-	case []any:
-		items := make([]any, len(value))
-		for i, item := range value {
-			items[i] = undynamic(item)
-		}
-		return items
-	case map[string]any:
-		var t cty.Type
-		if inner, wrapped := value["value"]; wrapped && len(value) == 2 && json.Unmarshal([]byte(tfstate.Display(value["type"])), &t) == nil && value["type"] != nil {
-			return undynamic(inner)
-		}
-		fields := make(map[string]any, len(value))
-		for name, field := range value {
-			fields[name] = undynamic(field)
-		}
-		return fields
-	}
-	return value
 }
 
 // blank reports whether both values are null or zero. SDKv2 cannot tell those apart.

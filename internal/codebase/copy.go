@@ -3,7 +3,6 @@ package codebase
 import (
 	"cmp"
 	"context"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -12,6 +11,7 @@ import (
 	"github.com/tfdev/tfdev/internal/edit"
 	"github.com/tfdev/tfdev/internal/git"
 	"github.com/tfdev/tfdev/internal/naming"
+	"github.com/tfdev/tfdev/internal/private"
 	"github.com/tfdev/tfdev/internal/report"
 )
 
@@ -21,11 +21,12 @@ func Copy(ctx context.Context, template, dir string) (*Codebase, error) {
 	if !isGitURL(template) {
 		return copyFolder(ctx, template, dir)
 	}
-	clone, err := os.MkdirTemp("", "tfdev-template-")
+	temp, err := private.NewTemp()
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(clone)
+	defer temp.Close()
+	clone := temp.Dir
 	if _, err := git.Repo("").Run(ctx, "clone", "--quiet", "--depth=1", "--", template, clone); err != nil {
 		return nil, cmp.Or[error](ctx.Err(), &report.Problem{
 			What: "cannot clone the template: " + err.Error(),

@@ -13,14 +13,14 @@ func (c *Cycle) Passthrough(ctx context.Context, command workspace.Command) erro
 	var b build.Build
 	var err error
 	if command.NeedsBuild() {
-		if b, err = c.Build(ctx); err != nil {
+		if b, err = c.tools.Build(ctx); err != nil {
 			return err
 		}
-		if _, err := c.Install(b); err != nil {
+		if err := c.install(b); err != nil {
 			return err
 		}
 	}
-	session, err := c.Workspace.Open(ctx, workspace.Pass, c.Command)
+	session, err := c.workspace.Open(ctx, workspace.Pass)
 	if err != nil {
 		return err
 	}

@@ -10,26 +10,34 @@ import (
 )
 
 // Prepare runs a cycle up to its apply, and resets whether or not the build has changed. Close the session after use.
-func (c *Cycle) Prepare(ctx context.Context) (_ *workspace.Session, b build.Build, err error) {
-	r := &run{Cycle: c}
-	if r.session, err = c.Workspace.Open(ctx, workspace.Own, c.Command); err != nil {
-		return nil, b, err
+func (c *Cycle) Prepare(ctx context.Context) (*workspace.Session, build.Build, error) {
+	session, err := c.workspace.Open(ctx, workspace.Own)
+	if err != nil {
+		return nil, build.Build{}, err
 	}
-	for _, step := range []func() error{
-		func() (err error) { b, err = c.Build(ctx); return err },
-		func() error { _, err := c.Install(b); return err },
-		r.session.Explainer().Addresses().Err,
-		func() error {
-			if !r.mayDestroy(ctx) {
-				return &report.Problem{What: "the objects of the last cycle must be destroyed first", Fix: "Answer yes, or use another workspace."}
-			}
-			return r.reset(ctx, func() (build.Build, error) { return b, nil })
-		},
-		func() error { return r.init(ctx) },
-	} {
-		if err := step(); err != nil || ctx.Err() != nil {
-			return nil, b, errors.Join(err, ctx.Err(), r.session.Close())
+	b, err := (&run{Cycle: c, session: session}).prepare(ctx)
+	if err := errors.Join(err, ctx.Err()); err != nil {
+		return nil, b, errors.Join(err, session.Close())
+	}
+	return session, b, nil
+}
+
+func (r *run) prepare(ctx context.Context) (build.Build, error) {
+	b, err := r.tools.Build(ctx)
+	if err != nil {
+		return b, err
+	}
+	if err := errors.Join(r.install(b), r.session.Explainer().Addresses().Err(), ctx.Err()); err != nil {
+		return b, err
+	}
+	if !r.mayDestroy(ctx) {
+		return b, &report.Problem{
+			What: "the objects of the last cycle must be destroyed first",
+			Fix:  "Answer yes, or use another workspace.",
 		}
 	}
-	return r.session, b, nil
+	if err := r.reset(ctx, ready(b)); err != nil {
+		return b, err
+	}
+	return b, r.init(ctx)
 }

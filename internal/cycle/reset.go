@@ -22,77 +22,103 @@ type Reset struct {
 	Forgotten []string `json:"forgotten"`
 	Restored  []string `json:"restored"`
 	Backup    string   `json:"backup,omitempty"`
+	// Stranded counts the objects that may exist outside the state.
+	Stranded int `json:"stranded,omitempty"`
 
 	opts ResetOptions
 }
 
 func (Reset) Type() string { return "reset" }
 
-func (r Reset) Lines() (lines []report.Line) {
+// mostListed bounds each list but that of the forgotten objects, which is the user's last sight of them.
+const mostListed = 20
+
+func (r Reset) Lines() []report.Line {
+	lines := []report.Line{r.headline()}
 	list := func(mark string, objects []string) {
 		for _, object := range objects {
 			lines = append(lines, report.Plain.Linef("  %s %s", mark, object))
 		}
 	}
-	switch {
-	case !r.OK:
-		lines = append(lines, report.Bad.Linef("reset failed, after destroying %s", report.Count(len(r.Destroyed), "object")))
-	case r.opts.Undo:
-		lines = append(lines, report.Good.Linef("restored the records of %s; an object that was destroyed stays destroyed", report.Count(len(r.Restored), "object")))
-	case len(r.Forgotten) > 0:
-		lines = append(lines, report.Warn.Linef("cleared the state, and left %s behind", report.Count(len(r.Forgotten), "object")))
-	case len(r.Kept) > 0:
-		lines = append(lines, report.Good.Linef("destroyed %s; the state stays, for %d kept", report.Count(len(r.Destroyed), "object"), len(r.Kept)))
-	default:
-		lines = append(lines, report.Good.Linef("destroyed %s, and cleared the state and the lock entry", report.Count(len(r.Destroyed), "object")))
-	}
-	list("-", r.Destroyed[:min(len(r.Destroyed), 20)])
+	list("-", r.Destroyed[:min(len(r.Destroyed), mostListed)])
 	list("?", r.Forgotten)
-	list("=", r.Restored[:min(len(r.Restored), 20)])
-	for _, kept := range r.Kept[:min(len(r.Kept), 20)] {
+	list("=", r.Restored[:min(len(r.Restored), mostListed)])
+	for _, kept := range r.Kept[:min(len(r.Kept), mostListed)] {
 		lines = append(lines, report.Dim.Linef("  kept %s", kept))
 	}
 	if r.Backup != "" {
 		lines = append(lines, report.Dim.Linef("  backup: %s", r.Backup))
 	}
+	if r.Stranded > 0 {
+		lines = append(lines, report.Warn.Linef("%s", report.StrandedLine(r.Stranded)))
+	}
 	return lines
+}
+
+func (r Reset) headline() report.Line {
+	destroyed := report.Count(len(r.Destroyed), "object")
+	switch {
+	case !r.OK:
+		return report.Bad.Linef("reset failed, after destroying %s", destroyed)
+	case r.opts.Undo:
+		restored := report.Count(len(r.Restored), "object")
+		return report.Good.Linef("restored the records of %s; an object that was destroyed stays destroyed", restored)
+	case len(r.Forgotten) > 0:
+		return report.Warn.Linef("cleared the state, and left %s behind", report.Count(len(r.Forgotten), "object"))
+	case len(r.Kept) > 0:
+		return report.Good.Linef("destroyed %s; the state stays, for %d kept", destroyed, len(r.Kept))
+	}
+	return report.Good.Linef("destroyed %s, and cleared the state and the lock entry", destroyed)
 }
 
 // Reset destroys what tfdev created in the workspace, then clears the state and the lock entry.
 func (c *Cycle) Reset(ctx context.Context, opts ResetOptions) (err error) {
-	access, scope := workspace.Own, workspace.Created
+	access := workspace.Own
 	if opts.Yes || opts.Undo {
-		access, scope = workspace.Visit, workspace.Foreign
+		access = workspace.Visit
 	}
-	session, err := c.Workspace.Open(ctx, access, c.Command)
+	session, err := c.workspace.Open(ctx, access)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, session.Close()) }()
-	result, hadObjects := Reset{opts: opts}, len(session.State.Objects) > 0
+	result := Reset{opts: opts}
 	switch {
 	case opts.Undo:
 		err = session.Undo(ctx)
-		result.Restored, result.Backup = tfstate.Addresses(session.State.Objects), session.LastBackup()
+		result.Restored = tfstate.Addresses(session.State().Objects)
 	case opts.Forget:
 		var left []*tfstate.Object
 		left, err = session.Forget()
-		result.Forgotten = workspace.Describe(left)
+		result.Forgotten = tfstate.Describe(left)
 	default:
-		if doomed := session.Doomed(scope); len(doomed) > len(session.Doomed(workspace.Created)) {
-			c.Reporter.Report(&report.Problem{Warning: true, What: "destroying these, as --yes asks, though tfdev did not create them all", Objects: workspace.Describe(doomed)})
-		}
-		result.Destroyed, err = session.Destroy(ctx, scope, func() (build.Build, error) { return c.Build(ctx) })
-		result.Kept = session.Kept(scope)
+		result.Destroyed, result.Kept, err = c.destroyAll(ctx, session, opts.Yes)
 	}
-	if err == nil && !opts.Undo && len(session.State.Objects) == 0 {
-		err = session.Unlock()
+	if err == nil && !opts.Undo && len(session.State().Objects) == 0 {
+		err = session.RemoveLockEntries()
 	}
-	if hadObjects && len(result.Destroyed)+len(result.Forgotten) > 0 {
+	if opts.Undo || len(result.Destroyed)+len(result.Forgotten) > 0 {
 		result.Backup = session.LastBackup()
 	}
-	if result.OK = err == nil; result.OK || len(result.Destroyed) > 0 {
-		c.Reporter.Report(result)
+	result.OK, result.Stranded = err == nil, session.Stranded()
+	if result.OK || len(result.Destroyed) > 0 {
+		c.tools.Reporter.Report(result)
 	}
 	return err
+}
+
+func (c *Cycle) destroyAll(
+	ctx context.Context, session *workspace.Session, anyOrigin bool,
+) (destroyed []string, kept []report.Kept, err error) {
+	scope := workspace.Scope{AllProviders: true, AnyOrigin: anyOrigin}
+	doomed, created := session.Doomed(scope), session.Doomed(workspace.Scope{AllProviders: true})
+	if len(doomed) > len(created) {
+		c.tools.Reporter.Report(&report.Problem{
+			Warning: true,
+			What:    "destroying these, as --yes asks, though tfdev did not create them all",
+			Objects: tfstate.Describe(doomed),
+		})
+	}
+	destroyed, err = session.Destroy(ctx, scope, func() (build.Build, error) { return c.tools.Build(ctx) })
+	return destroyed, session.Verdicts(scope).Kept(), err
 }

@@ -34,8 +34,9 @@ func (l Listening) Lines() []report.Line {
 	}
 }
 
-// Run builds the provider, waits for a debugger at listen to let it start, and calls run with the cycle pointed at it.
-func Run(ctx context.Context, c *cycle.Cycle, listen string, run func() error) (err error) {
+// Run builds the provider, waits for a debugger at listen to let it start, and then calls run.
+func Run(ctx context.Context, c *cycle.Cycle, listen string, run func(*workspace.Attached) error) (err error) {
+	tools := c.Tools()
 	host, _, err := net.SplitHostPort(listen)
 	if err != nil {
 		return &report.Problem{What: "--listen takes HOST:PORT, not " + listen, Fix: "Write it as in 127.0.0.1:2345.", Usage: true}
@@ -45,28 +46,26 @@ func Run(ctx context.Context, c *cycle.Cycle, listen string, run func() error) (
 		return err
 	}
 	if host != "localhost" && !net.ParseIP(host).IsLoopback() {
-		c.Reporter.Report(&report.Problem{Warning: true, What: "whoever can reach " + listen + " can run any program as you, since Delve asks for no password", Fix: "Keep to 127.0.0.1, and reach it through ssh -L."})
+		tools.Reporter.Report(&report.Problem{Warning: true, What: "whoever can reach " + listen + " can run any program as you, since Delve asks for no password", Fix: "Keep to 127.0.0.1, and reach it through ssh -L."})
 	}
 	if err := inspect(ctx, c); err != nil {
 		return err
 	}
-	w := c.Workspace
-	scratch, err := private.NewScratch(w.Project.Root)
+	scratch, err := private.NewScratch(tools.Project.Root)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, scratch.Close()) }()
-	target := build.For(w.Project, w.Engine.Platform)
+	target := build.For(tools.Project, tools.Engine.Platform)
 	// Every session counts as a new build, or a second one would find nothing to create.
 	b := build.Build{Path: filepath.Join(scratch.Dir, filepath.Base(target.Path())), ID: "debug-" + strings.ToLower(rand.Text())}
-	done := report.Busy(c.Reporter, "building %s", target.Name)
-	err = target.Debuggable(ctx, c.Reporter, b.Path)
+	done := report.Building(tools.Reporter, "%s", target.Name)
+	err = target.Debuggable(ctx, tools.Reporter, b.Path)
 	if done(); err != nil {
 		return err
 	}
-	return serve(ctx, w, dlv, listen, b.Path, func(provider tfexec.ReattachConfig) error {
-		c.Prebuilt, w.Attached = &b, &workspace.Attached{Build: b.ID, Provider: provider}
-		return run()
+	return serve(ctx, tools, dlv, listen, b.Path, func(provider tfexec.ReattachConfig) error {
+		return run(&workspace.Attached{Build: b, Provider: provider})
 	})
 }
 
@@ -77,10 +76,10 @@ func inspect(ctx context.Context, c *cycle.Cycle) error {
 		return err
 	}
 	var blocks []report.Place
-	for _, required := range session.Config.Requirements() {
+	for _, required := range session.Config().Requirements() {
 		for _, block := range required.Module.Find("provider", required.Name) {
-			if slices.Contains(c.Project().Addresses(), required.Address) {
-				blocks = append(blocks, session.Config.Place(block.Range))
+			if slices.Contains(c.Tools().Project.Addresses(), required.Address) {
+				blocks = append(blocks, session.Config().Place(block.Range))
 				if block.Attribute("for_each") != nil {
 					blocks = append(blocks, blocks[len(blocks)-1])
 				}
@@ -88,7 +87,7 @@ func inspect(ctx context.Context, c *cycle.Cycle) error {
 		}
 	}
 	if len(blocks) > 1 {
-		c.Reporter.Report(&report.Problem{
+		c.Tools().Reporter.Report(&report.Problem{
 			Warning: true, Place: blocks[1], What: "under a debugger, aliased provider blocks share one process, and so one configuration",
 			Detail: "The last to be configured wins, so an object may be created in another block's account, where no later destroy looks.",
 			Fix:    "Debug in a workspace with one provider block.",

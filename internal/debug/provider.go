@@ -19,32 +19,33 @@ import (
 	"github.com/tfdev/tfdev/internal/proc"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
-	"github.com/tfdev/tfdev/internal/workspace"
+	"github.com/tfdev/tfdev/internal/secret"
+	"github.com/tfdev/tfdev/internal/toolset"
 )
 
 var errEnded = &report.Problem{What: "Delve ended, and the provider with it", Fix: "Run it again, and have the debugger continue the program until the cycle is over."}
 
 // serve runs the provider under Delve, as the engine would have started it, so it needs no -debug flag.
 // Delve holds it at its first instruction, so use is called only once a debugger has said to continue.
-func serve(ctx context.Context, w *workspace.Workspace, dlv, listen, binary string, use func(tfexec.ReattachConfig) error) error {
+func serve(ctx context.Context, tools *toolset.Tools, dlv, listen, binary string, use func(tfexec.ReattachConfig) error) error {
 	// Without TLS, only the folder keeps others from the provider's socket.
 	sockets, err := os.MkdirTemp("", "tfdev-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(sockets)
-	env := w.Env.With(engine.QuietSDK).With(project.Env{plugin.CookieKey: plugin.CookieValue, "PLUGIN_PROTOCOL_VERSIONS": "5,6", "PLUGIN_UNIX_SOCKET_DIR": sockets})
+	env := tools.Env.With(engine.QuietSDK).With(project.Env{plugin.CookieKey: plugin.CookieValue, "PLUGIN_PROTOCOL_VERSIONS": "5,6", "PLUGIN_UNIX_SOCKET_DIR": sockets})
 	// A first Ctrl+C waits for the apply, which needs the provider.
-	d, err := launch(proc.Patient(ctx), env, dlv, "--listen="+listen, "--wd="+w.Project.Workspace, binary)
+	d, err := launch(proc.Patient(ctx), env, dlv, "--listen="+listen, "--wd="+tools.Project.Workspace, binary)
 	if err != nil {
 		return err
 	}
-	w.Reporter.Report(Listening{d.address})
+	tools.Reporter.Report(Listening{d.address})
 	handshake, ended := make(chan tfexec.ReattachConfig, 1), make(chan struct{})
 	go func() {
 		defer close(ended)
 		defer d.output.Close()
-		relay(d.lines, w, handshake)
+		relay(d.lines, tools, handshake)
 	}()
 	defer func() { d.stop(); <-ended }()
 	select {
@@ -68,7 +69,9 @@ func serve(ctx context.Context, w *workspace.Workspace, dlv, listen, binary stri
 }
 
 // relay reads Delve's and the provider's output to its end.
-func relay(lines *bufio.Reader, w *workspace.Workspace, handshake chan<- tfexec.ReattachConfig) {
+func relay(lines *bufio.Reader, tools *toolset.Tools, handshake chan<- tfexec.ReattachConfig) {
+	// Nothing is held back here, as a person is waiting for each line.
+	gate := secret.NewGate(tools.Reporter)
 	for shaken := false; ; {
 		line, err := lines.ReadString('\n')
 		if err != nil {
@@ -83,8 +86,8 @@ func relay(lines *bufio.Reader, w *workspace.Workspace, handshake chan<- tfexec.
 			shaken = true
 		default:
 			// The engine hears nothing from a provider that it did not start, so a panic or a log.Fatal shows only here.
-			if log := readLog(line); log.Text != "plugin address" && (!strings.HasPrefix(line, "{") || w.Project.Settings.Logs.Shows(log.Level)) {
-				w.Reporter.Report(log)
+			if log := readLog(line); log.Text != "plugin address" && (!strings.HasPrefix(line, "{") || tools.Project.Settings.Logs.Shows(log.Level)) {
+				gate.Report(log)
 			}
 		}
 	}

@@ -14,10 +14,10 @@ import (
 )
 
 func TestStories(t *testing.T) {
-	e2e.Run(t, e2e.Options{Commands: map[string]func(*testscript.TestScript, bool, []string){
+	e2e.Run(t, e2e.Options{Commands: map[string]e2e.Command{
 		"debugger": debugger, "kill-delve": killDelve,
 		// address sets $ADDRESS to the one in stdout.
-		"address": func(ts *testscript.TestScript, _ bool, _ []string) { ts.Setenv("ADDRESS", address(ts)) },
+		"address": func(ts *testscript.TestScript, _ []string) { ts.Setenv("ADDRESS", address(ts)) },
 	}})
 }
 
@@ -26,7 +26,7 @@ func address(ts *testscript.TestScript) string {
 }
 
 // kill-delve kills the story's Delve, and leaves it no time to clean up.
-func killDelve(ts *testscript.TestScript, _ bool, _ []string) {
+func killDelve(ts *testscript.TestScript, _ []string) {
 	for _, pid := range e2e.ProcessesIn(ts.MkAbs(".")) {
 		if name, _ := os.ReadFile(fmt.Sprintf("/proc/%d/comm", pid)); string(name) == "dlv\n" {
 			e2e.Kill(pid)
@@ -38,7 +38,7 @@ func killDelve(ts *testscript.TestScript, _ bool, _ []string) {
 
 // debugger FUNCTION VARIABLE attaches to the address in stdout as an editor does, and stops in the
 // function. It prints where it stopped and the variable's value there, and then lets the provider go on.
-func debugger(ts *testscript.TestScript, _ bool, args []string) {
+func debugger(ts *testscript.TestScript, args []string) {
 	delve, err := jsonrpc.Dial("tcp", address(ts))
 	ts.Check(err)
 	ts.Defer(func() { _ = delve.Close() })

@@ -33,7 +33,7 @@ func installTool(ctx context.Context, r report.Reporter) (string, error) {
 		return tool, nil
 	}
 
-	defer report.Busy(r, "building tfplugindocs %s, once", toolVersion)()
+	defer report.Building(r, "tfplugindocs %s, once", toolVersion)()
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", err
 	}

@@ -17,6 +17,7 @@ import (
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 
 	"github.com/tfdev/tfdev/internal/plugin"
+	"github.com/tfdev/tfdev/internal/private"
 )
 
 const (
@@ -126,12 +127,12 @@ func (e *exam) archive(ctx context.Context, path, providerType string, m Machine
 		e.fault("name", path+" has no file called "+plugin.Prefix+cmp.Or(providerType, "NAME")+" at its top", "Zip the provider under that name, in no folder.")
 		return
 	}
-	dir, err := os.MkdirTemp("", "tfdev-doctor-")
+	temp, err := private.NewTemp()
 	if e.failed("file", err) {
 		return
 	}
-	defer os.RemoveAll(dir)
-	binary := filepath.Join(dir, filepath.Base(archive.File[i].Name))
+	defer temp.Close()
+	binary := filepath.Join(temp.Dir, filepath.Base(archive.File[i].Name))
 	if !e.failed("file", plugin.Extract(path, archive.File[i].Name, binary)) {
 		e.binary(ctx, binary, archive.File[i].Mode(), m)
 	}

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/diagnose"
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/plugin"
@@ -18,10 +17,11 @@ import (
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/schema"
 	"github.com/tfdev/tfdev/internal/tfconf"
+	"github.com/tfdev/tfdev/internal/toolset"
 )
 
 // Setup examines this machine, and the provider that load finds. Outside a provider, settings say which engine is meant.
-func Setup(ctx context.Context, load func() (*project.Project, error), settings project.Settings, opts cycle.Options) error {
+func Setup(ctx context.Context, load func() (*project.Project, error), settings project.Settings, opts toolset.Options) error {
 	e := &exam{r: opts.Reporter}
 	hasGo := e.goProgram(ctx)
 	p, err := load()
@@ -38,16 +38,16 @@ func Setup(ctx context.Context, load func() (*project.Project, error), settings 
 		return e.verdict()
 	}
 	e.note("provider", Pass, "%s, from %s", p, filepath.Join(p.Root, p.Main))
-	c, err := cycle.New(ctx, p, opts)
+	tools, err := toolset.New(ctx, p, opts)
 	if e.failed("engine", err) {
 		return e.verdict()
 	}
-	defer c.Close()
-	e.engine(c.Workspace.Engine)
-	e.cliConfig(c)
-	e.workspace(c)
+	defer tools.Close()
+	e.engine(tools.Engine)
+	e.cliConfig(tools)
+	e.workspace(tools)
 	if hasGo {
-		e.build(ctx, c)
+		e.build(ctx, tools)
 	}
 	return errors.Join(ctx.Err(), e.verdict())
 }
@@ -70,13 +70,13 @@ func (e *exam) engine(found *engine.Engine) {
 	e.note("engine", Pass, "%s", text)
 }
 
-func (e *exam) cliConfig(c *cycle.Cycle) {
-	p, before := c.Project(), e.faults
-	config, err := engine.ReadCLIConfig(c.Workspace.Engine.Kind, c.Workspace.Env)
+func (e *exam) cliConfig(tools *toolset.Tools) {
+	p, before := tools.Project, e.faults
+	config, err := engine.ReadCLIConfig(tools.Engine.Kind, tools.Env)
 	if e.failed("cli config", err) {
 		return
 	}
-	if hidden, err := c.Hidden(); hidden != nil {
+	if hidden, err := tools.Hidden(); hidden != nil {
 		e.failed("cli config", hidden)
 	} else {
 		e.failed("cli config", err)
@@ -100,13 +100,13 @@ func (e *exam) cliConfig(c *cycle.Cycle) {
 	}
 }
 
-func (e *exam) workspace(c *cycle.Cycle) {
-	p, w := c.Project(), c.Workspace
+func (e *exam) workspace(tools *toolset.Tools) {
+	p := tools.Project
 	if !tfconf.HasFiles(p.Workspace) {
 		e.note("workspace", Skip, "there is none in %s; `tfdev up` says how to start one", p.Workspace)
 		return
 	}
-	config, err := w.Read()
+	config, err := tools.ReadConfig()
 	if e.failed("workspace", err) || e.failed("workspace", diagnose.Explainer{Project: p, Config: config}.Addresses().Err()) {
 		return
 	}
@@ -130,18 +130,18 @@ func (e *exam) workspace(c *cycle.Cycle) {
 	e.note("workspace", Pass, "%s asks for %s", p.Workspace, strings.Join(used, " and "))
 }
 
-func (e *exam) build(ctx context.Context, c *cycle.Cycle) {
-	p, w := c.Project(), c.Workspace
-	b, err := c.Build(ctx)
+func (e *exam) build(ctx context.Context, tools *toolset.Tools) {
+	p := tools.Project
+	b, err := tools.Build(ctx)
 	if ctx.Err() != nil || e.failed("build", err) {
 		return
 	}
-	s, err := w.Schema(ctx, b)
+	s, err := tools.Schema(ctx, b)
 	if e.failed("build", err) {
 		return
 	}
 	e.note("build", Pass, "it starts, and serves a schema with %s and %s", report.Count(len(s.ResourceSchemas), "resource"), report.Count(len(s.DataSourceSchemas), "data source"))
-	if _, err := schema.Load(ctx, w.Engine, p.Name, b.Path, w.Env.Bare(), e.r); err != nil {
+	if _, err := schema.Load(ctx, tools.Engine, p.Name, b.Path, tools.Env.Bare(), e.r); err != nil {
 		problems := report.ProblemsOf(diagnose.Explainer{Project: p}.Error(err))
 		problems[0].What = "it loads only with your environment variables; without them, " + problems[0].What
 		e.failed("build", problems)

@@ -11,7 +11,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,7 +21,6 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/rogpeppe/go-internal/testscript"
-	"golang.org/x/mod/semver"
 
 	"github.com/tfdev/tfdev/internal/private"
 )
@@ -98,7 +96,8 @@ func Missing(t testing.TB, what string) {
 }
 
 var goEnv = sync.OnceValue(func() (env map[string]string) {
-	out, _ := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOPROXY", "GOSUMDB", "GONOSUMDB", "GOFLAGS", "GOTOOLCHAIN").Output()
+	names := []string{"GOCACHE", "GOMODCACHE", "GOPROXY", "GOSUMDB", "GONOSUMDB", "GOFLAGS", "GOTOOLCHAIN"}
+	out, _ := exec.Command("go", append([]string{"env", "-json"}, names...)...).Output()
 	_ = json.Unmarshal(out, &env)
 	return env
 })
@@ -114,11 +113,17 @@ func Env(t testing.TB, work, engine string) []string {
 	if err := os.MkdirAll(home, 0o755); err != nil {
 		t.Fatal(err)
 	}
+	path := []string{filepath.Dir(Tfdev(t)), os.Getenv("PATH"), filepath.Dir(Engine(t, engine))}
 	env := []string{
-		"HOME=" + home, "PATH=" + filepath.Dir(Tfdev(t)) + string(os.PathListSeparator) + os.Getenv("PATH"),
+		"HOME=" + home, "PATH=" + strings.Join(path, string(os.PathListSeparator)),
+		// No test may reach the engines' real download sites. Nothing listens on this port.
+		"TFDEV_DOWNLOAD_URL=http://127.0.0.1:1",
+		"TFDEV_PLAIN_EXEC=" + os.Getenv("TFDEV_PLAIN_EXEC"),
 		"CHECKPOINT_DISABLE=1", "TFDEV_ENGINE=" + engine,
-		"ENGINE=" + engine, "OTHER_ENGINE=" + other, "ENGINE_HOST=" + host, "PLATFORM=" + runtime.GOOS + "_" + runtime.GOARCH,
-		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
+		"ENGINE=" + engine, "OTHER_ENGINE=" + other, "ENGINE_HOST=" + host,
+		"PLATFORM=" + runtime.GOOS + "_" + runtime.GOARCH,
+		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
+		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
 		// A provider's socket is made here, and its path must be short.
 		"TMPDIR=" + os.TempDir(),
 		// Go would otherwise start a background process that writes in HOME.
@@ -131,7 +136,8 @@ func Env(t testing.TB, work, engine string) []string {
 	}
 	for _, entry := range os.Environ() {
 		// What it takes to reach the module proxy.
-		if name, _, _ := strings.Cut(strings.ToUpper(entry), "="); strings.HasSuffix(name, "_PROXY") || strings.HasPrefix(name, "SSL_CERT_") {
+		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
+		if strings.HasSuffix(name, "_PROXY") || strings.HasPrefix(name, "SSL_CERT_") {
 			env = append(env, entry)
 		}
 	}
@@ -140,63 +146,47 @@ func Env(t testing.TB, work, engine string) []string {
 
 // Options add to what a package's stories can do.
 type Options struct {
-	Commands map[string]func(ts *testscript.TestScript, neg bool, args []string)
+	Commands map[string]Command
 	Setup    func(*testscript.Env) error
 }
 
 // Run runs the calling package's stories.
 func Run(t *testing.T, opts Options) {
 	Tfdev(t)
-	first := "terraform"
-	if _, err := exec.LookPath(first); err != nil {
-		first = "tofu"
+	sets := []struct{ name, dir, engine string }{
+		{"terraform", "script", "terraform"},
+		{"tofu", "script", "tofu"},
+		{"once", "once", AnyEngine(t, "terraform")},
 	}
 	// The sets take turns, so that what one has compiled is there for the next.
-	for _, set := range []struct{ name, dir, engine string }{{"terraform", "script", "terraform"}, {"tofu", "script", "tofu"}, {"once", "once", first}} {
+	for _, set := range sets {
 		files, _ := filepath.Glob(filepath.Join("testdata", set.dir, "*.txtar"))
-		if len(files) == 0 {
-			continue
+		if len(files) > 0 {
+			t.Run(set.name, func(t *testing.T) { runSet(t, files, set.engine, opts) })
 		}
-		t.Run(set.name, func(t *testing.T) {
-			Need(t, set.engine)
-			all := maps.Clone(commands)
-			maps.Copy(all, processCommands)
-			maps.Copy(all, opts.Commands)
-			testscript.Run(t, testscript.Params{
-				Files: files, Cmds: all, UpdateScripts: *update, RequireExplicitExec: true,
-				Condition: func(name string) (bool, error) { return has(set.engine, name) },
-				Setup: func(env *testscript.Env) error {
-					env.Vars = append(append(env.Vars, Env(t, env.WorkDir, set.engine)...), "CR=\r")
-					env.Values[processesKey{}], env.Values[testKey{}] = map[string]*Process{}, env.T()
-					if opts.Setup != nil {
-						return opts.Setup(env)
-					}
-					return nil
-				},
-			})
-		})
 	}
 }
 
-// since gives the version from which each engine has a feature.
-var since = map[string]map[string]string{
-	"query":     {"terraform": "v1.14"},
-	"functions": {"terraform": "v1.8", "tofu": "v1.8"},
-}
-
-// has answers a story's condition, which names a feature of the engine, as in [query].
-func has(engine, feature string) (bool, error) {
-	if since[feature] == nil {
-		return false, fmt.Errorf("unknown condition %q", feature)
+func runSet(t *testing.T, files []string, engine string, opts Options) {
+	program := Engine(t, engine)
+	all := map[string]func(*testscript.TestScript, bool, []string){}
+	for _, group := range []map[string]Command{commands, processCommands, opts.Commands} {
+		for name, command := range group {
+			all[name] = command.forTestscript
+		}
 	}
-	cmd := exec.Command(engine, "version")
-	cmd.Env = []string{"CHECKPOINT_DISABLE=1"}
-	out, err := cmd.Output()
-	if err != nil {
-		return false, err
-	}
-	first := since[feature][engine]
-	return first != "" && semver.Compare(strings.Fields(string(out))[1], first) >= 0, nil
+	testscript.Run(t, testscript.Params{
+		Files: files, Cmds: all, UpdateScripts: *update, RequireExplicitExec: true,
+		Condition: func(name string) (bool, error) { return has(engine, program, name) },
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(append(env.Vars, Env(t, env.WorkDir, engine)...), "CR=\r")
+			env.Values[processesKey{}], env.Values[testKey{}] = map[string]*Process{}, env.T()
+			if opts.Setup != nil {
+				return opts.Setup(env)
+			}
+			return nil
+		},
+	})
 }
 
 type testKey struct{}

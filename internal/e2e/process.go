@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -32,7 +33,8 @@ func Start(cmd *exec.Cmd, terminal bool) (p *Process, err error) {
 	p = &Process{Cmd: cmd}
 	var copying sync.WaitGroup
 	if terminal {
-		if p.terminal, err = pty.StartWithSize(cmd, &pty.Winsize{Rows: 50, Cols: 200}); err == nil {
+		p.terminal, err = pty.StartWithSize(cmd, &pty.Winsize{Rows: 50, Cols: 200})
+		if err == nil {
 			copying.Go(func() { _, _ = io.Copy(p, p.terminal) })
 		}
 	} else {
@@ -66,26 +68,30 @@ func (p *Process) Await(pattern string) (output string, err error) {
 	err = Until(func() bool {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		if output, match = p.unread, re.FindStringIndex(p.unread); match != nil {
+		output, match = p.unread, re.FindStringIndex(p.unread)
+		if match != nil {
 			output, p.unread = p.unread[:match[1]], p.unread[match[1]:]
 		}
 		return match != nil || p.ended
 	})
 	if match == nil {
-		err = fmt.Errorf("no output matches %q (%v); it printed:\n%s", pattern, err, output) //nolint:errorlint // err may be nil.
+		err = errors.Join(err, fmt.Errorf("no output matches %q; it printed:\n%s", pattern, output))
 	}
 	return output, err
 }
 
-// Wait waits for the end, and returns the unread output and the exit code.
-func (p *Process) Wait() (output string, code int) {
-	_ = Until(func() bool {
+// Wait waits for the end, and returns the unread output and the exit code. It fails if the program hangs.
+func (p *Process) Wait() (output string, code int, err error) {
+	err = Until(func() bool {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		output, code = p.unread, exitCode(p.err)
 		return p.ended
 	})
-	return output, code
+	if err != nil {
+		return output, -1, fmt.Errorf("%s did not end: %w; it printed:\n%s", p.Cmd, err, output)
+	}
+	return output, code, nil
 }
 
 // ProcessesIn lists the processes whose current folder is dir.
@@ -114,10 +120,12 @@ const CyclePattern = `^\{"type":"cycle".*\n`
 
 type processesKey struct{}
 
+var signals = map[string]os.Signal{"INT": os.Interrupt, "TERM": syscall.SIGTERM, "HUP": syscall.SIGHUP, "KILL": os.Kill}
+
 // Each of these takes a leading NAME: to tell several processes apart.
-var processCommands = map[string]func(ts *testscript.TestScript, neg bool, args []string){
+var processCommands = map[string]Command{
 	// start [-tty] PROGRAM ARGS... runs a program in the background.
-	"start": func(ts *testscript.TestScript, _ bool, args []string) {
+	"start": func(ts *testscript.TestScript, args []string) {
 		name, args := named(args)
 		terminal := args[0] == "-tty"
 		if terminal {
@@ -150,7 +158,7 @@ var processCommands = map[string]func(ts *testscript.TestScript, neg bool, args 
 		ts.Check(err)
 		fmt.Fprint(ts.Stdout(), output)
 		if strings.Contains(output, `{"type":"cycle","ok":true`) != (args[0] == "ok") {
-			ts.Fatalf("want a cycle that %s", map[bool]string{true: "is ok", false: "failed"}[args[0] == "ok"])
+			ts.Fatalf("want cycle %s", args[0])
 		}
 	}),
 	// type TEXT types a line at its terminal.
@@ -160,11 +168,12 @@ var processCommands = map[string]func(ts *testscript.TestScript, neg bool, args 
 	}),
 	// signal INT|TERM|HUP|KILL signals it.
 	"signal": withProcess(func(ts *testscript.TestScript, p *Process, args []string) {
-		ts.Check(p.Cmd.Process.Signal(map[string]os.Signal{"INT": os.Interrupt, "TERM": syscall.SIGTERM, "HUP": syscall.SIGHUP, "KILL": os.Kill}[args[0]]))
+		ts.Check(p.Cmd.Process.Signal(signals[args[0]]))
 	}),
 	// ended CODE waits for it to end with this exit code; -1 is by a signal. Its unread output becomes stdout.
 	"ended": withProcess(func(ts *testscript.TestScript, p *Process, args []string) {
-		output, code := p.Wait()
+		output, code, err := p.Wait()
+		ts.Check(err)
 		fmt.Fprint(ts.Stdout(), output)
 		if strconv.Itoa(code) != args[0] {
 			ts.Fatalf("exit code %d, want %s", code, args[0])
@@ -179,8 +188,8 @@ func named(args []string) (name string, rest []string) {
 	return "", args
 }
 
-func withProcess(do func(ts *testscript.TestScript, p *Process, args []string)) func(*testscript.TestScript, bool, []string) {
-	return func(ts *testscript.TestScript, _ bool, args []string) {
+func withProcess(do func(ts *testscript.TestScript, p *Process, args []string)) Command {
+	return func(ts *testscript.TestScript, args []string) {
 		name, args := named(args)
 		do(ts, ts.Value(processesKey{}).(map[string]*Process)[name], args)
 	}

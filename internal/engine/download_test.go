@@ -28,7 +28,7 @@ import (
 )
 
 func TestStories(t *testing.T) {
-	e2e.Run(t, e2e.Options{Commands: map[string]func(*testscript.TestScript, bool, []string){
+	e2e.Run(t, e2e.Options{Commands: map[string]e2e.Command{
 		"download-site": downloadSite,
 	}})
 }
@@ -41,9 +41,9 @@ const terraformIndex = `{"versions": {%q: {
 
 // downloadSite serves this machine's engine as its maker would, and takes the engines off PATH.
 // It sets $VERSION and $SITE. Under $SITE, the folder good is sound; cut, swapped and forged each have that fault.
-func downloadSite(ts *testscript.TestScript, _ bool, _ []string) {
+func downloadSite(ts *testscript.TestScript, _ []string) {
 	name := ts.Getenv("ENGINE")
-	program, err := exec.LookPath(name)
+	program, err := exec.LookPath(e2e.EnginePath(name))
 	ts.Check(err)
 	ts.Check(ts.Exec(name, "version"))
 	version := regexp.MustCompile(`v(\S+)`).FindStringSubmatch(ts.ReadFile("stdout"))[1]

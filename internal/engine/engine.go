@@ -101,6 +101,22 @@ func Find(ctx context.Context, s project.Settings, workspace string, r report.Re
 	return download(ctx, kinds[0], constraints(kinds[0], workspace), s.Download, r)
 }
 
+// LikelyKind returns the kind that Find would most likely give, and starts no program to be sure.
+func LikelyKind(s project.Settings, workspace string) Kind {
+	if s.Engine != "" {
+		if strings.Contains(strings.ToLower(filepath.Base(s.Engine)), "tofu") {
+			return Tofu
+		}
+		return Terraform
+	}
+	_, noTerraform := exec.LookPath(string(Terraform))
+	_, noTofu := exec.LookPath(string(Tofu))
+	if tfconf.NeedsTofu(workspace) || noTerraform != nil && noTofu == nil {
+		return Tofu
+	}
+	return Terraform
+}
+
 func findProgram(ctx context.Context, name, workspace string) (*Engine, error) {
 	path, err := exec.LookPath(name)
 	if err != nil {

@@ -2,8 +2,11 @@ package engine
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"io"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -17,11 +20,13 @@ type MessageType string
 
 // The message types that tfdev acts on.
 const (
-	PlannedChange   MessageType = "planned_change"
-	ResourceDrift   MessageType = "resource_drift"
-	ApplyStart      MessageType = "apply_start"
-	ApplyComplete   MessageType = "apply_complete"
-	ApplyErrored    MessageType = "apply_errored"
+	PlannedChange MessageType = "planned_change"
+	ResourceDrift MessageType = "resource_drift"
+	ApplyStart    MessageType = "apply_start"
+	ApplyComplete MessageType = "apply_complete"
+	ApplyErrored  MessageType = "apply_errored"
+	// ChangeSummary follows the last planned change, and comes again after an apply.
+	ChangeSummary   MessageType = "change_summary"
 	diagnostic      MessageType = "diagnostic"
 	refreshStart    MessageType = "refresh_start"
 	refreshComplete MessageType = "refresh_complete"
@@ -51,6 +56,14 @@ type Change struct {
 	Reason    string        `json:"reason,omitempty"`
 	ID        string        `json:"id_value,omitempty"`
 	Importing *struct{}     `json:"importing,omitempty"`
+}
+
+// Does returns the action in tfdev's word, which differs from the engine's for an object that is only dropped.
+func (c Change) Does() report.Action {
+	if c.Action == "remove" {
+		return report.Forget
+	}
+	return c.Action
 }
 
 // A Resource is the instance that a Change is about.
@@ -87,6 +100,12 @@ type Outcome struct {
 	Planned, Drift, Started, Completed, Errored []Change
 }
 
+// EngineKilled reports whether a signal ended the engine, which then had no time to say anything more.
+func (o *Outcome) EngineKilled() bool {
+	exit, ok := errors.AsType[*exec.ExitError](o.Err)
+	return ok && !exit.Exited()
+}
+
 // A Failure is a failed outcome as an error, in the engine's own words.
 type Failure struct{ *Outcome }
 
@@ -107,8 +126,8 @@ func (o *Outcome) read(stream io.Reader, r report.Reporter, watch func(Message))
 			m = Message{Text: strings.TrimSpace(string(line))}
 		}
 		// The words alone: the other fields hold values that the engine does not mask.
-		r.Report(report.Trace{Text: m.Text})
-		if m.Change != nil && !m.Change.Resource.Managed() || m.Hook != nil && !m.Hook.Resource.Managed() {
+		r.Report(report.Trace{Text: m.Text, FromProvider: m.Type == diagnostic})
+		if about := cmp.Or(m.Change, m.Hook); about != nil && !about.Resource.Managed() {
 			continue
 		}
 		o.add(m)
@@ -135,7 +154,8 @@ func (o *Outcome) add(m Message) {
 	case m.Type == refreshStart && m.Hook != nil:
 		o.Refreshing = append(o.Refreshing, m.Hook.Resource.Address)
 	case m.Type == refreshComplete && m.Hook != nil:
-		o.Refreshing = slices.DeleteFunc(o.Refreshing, func(address string) bool { return address == m.Hook.Resource.Address })
+		done := m.Hook.Resource.Address
+		o.Refreshing = slices.DeleteFunc(o.Refreshing, func(address string) bool { return address == done })
 	}
 }
 

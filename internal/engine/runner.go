@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
@@ -105,14 +106,18 @@ func reattach(env project.Env, provider tfexec.ReattachConfig, addresses []tfadd
 func (r *Runner) Skip(addresses []tfaddr.Provider) {
 	r.served = nil
 	if len(addresses) > 0 {
-		nobody := tfexec.ReattachConfig{Protocol: "grpc", ProtocolVersion: 6, Pid: os.Getpid(), Test: true, Addr: tfexec.ReattachConfigAddr{Network: "unix", String: filepath.Join(r.scratch, "none")}}
+		nobody := tfexec.ReattachConfig{
+			Protocol: "grpc", ProtocolVersion: 6, Pid: os.Getpid(), Test: true,
+			Addr: tfexec.ReattachConfigAddr{Network: "unix", String: filepath.Join(r.scratch, "none")},
+		}
 		r.Attach(nobody, addresses)
 	}
 }
 
 func (r *Runner) environment() project.Env {
 	env := project.Env{"CHECKPOINT_DISABLE": "1"}.With(r.Env).With(r.served)
-	if socketsArePrivate() {
+	if socketsCanBePrivate {
+		makeSocketsPrivate()
 		// The TLS handshake is more than half the time of a small apply.
 		env["TF_DISABLE_PLUGIN_TLS"] = "1"
 	}
@@ -141,16 +146,30 @@ func (r *Runner) Output(ctx context.Context, args ...string) ([]byte, error) {
 	cmd.Stderr = &stderr
 	stop := r.follow()
 	out, err := cmd.Output()
-	if log := stop(err != nil); err != nil {
-		return out, &Failure{&Outcome{Command: string(r.Kind) + " " + args[0], Err: err, Stderr: strings.TrimSpace(stderr.String()), Log: log}}
+	log := stop(err != nil)
+	if err != nil {
+		outcome := &Outcome{Command: string(r.Kind) + " " + args[0], Err: err, Log: log}
+		outcome.Stderr = strings.TrimSpace(stderr.String())
+		return out, &Failure{outcome}
 	}
 	return out, nil
 }
 
-// library returns terraform-exec, set to this environment. It returns nil where the library would do harm: it drops
-// TF_WORKSPACE, overrides a -parallelism in TF_CLI_ARGS, and only on Linux keeps the terminal's Ctrl+C from the engine.
+// PlainExecVariable, if set, makes Linux run the engine as the other systems do. It lets tests take that route.
+const PlainExecVariable = "TFDEV_PLAIN_EXEC"
+
+// libraryWouldHarm reports whether terraform-exec must be passed over: it drops TF_WORKSPACE, overrides
+// a -parallelism in TF_CLI_ARGS, and only on Linux keeps the terminal's Ctrl+C from the engine.
+func libraryWouldHarm(env project.Env, system string) bool {
+	names := []string{
+		"TF_WORKSPACE", "TF_CLI_ARGS", "TF_CLI_ARGS_init", "TF_CLI_ARGS_plan", "TF_CLI_ARGS_apply", PlainExecVariable,
+	}
+	return system != "linux" || slices.ContainsFunc(names, func(name string) bool { return env[name] != "" })
+}
+
+// library returns terraform-exec, set to this environment, or nil where it would do harm.
 func (r *Runner) library(env project.Env) (*tfexec.Terraform, error) {
-	if env["TF_WORKSPACE"]+env["TF_CLI_ARGS"]+env["TF_CLI_ARGS_init"]+env["TF_CLI_ARGS_plan"]+env["TF_CLI_ARGS_apply"] != "" || runtime.GOOS != "linux" {
+	if libraryWouldHarm(env, runtime.GOOS) {
 		return nil, nil
 	}
 	if r.tf == nil {
@@ -170,11 +189,16 @@ func (r *Runner) library(env project.Env) (*tfexec.Terraform, error) {
 	maps.Copy(held, env.With(log))
 	r.tf.SetStdout(io.Discard) // It still has the last command's pipe, and a version probe would write there.
 	// The library writes these three variables itself.
-	return r.tf, errors.Join(err, r.tf.SetLogCore(log["TF_LOG_CORE"]), r.tf.SetLogProvider(log["TF_LOG_PROVIDER"]), r.tf.SetLogPath(log["TF_LOG_PATH"]))
+	return r.tf, errors.Join(err,
+		r.tf.SetLogCore(log["TF_LOG_CORE"]),
+		r.tf.SetLogProvider(log["TF_LOG_PROVIDER"]),
+		r.tf.SetLogPath(log["TF_LOG_PATH"]),
+	)
 }
 
 type tracer struct{ r report.Reporter }
 
 func (t tracer) Printf(format string, args ...any) {
-	t.r.Report(report.Trace{Text: strings.TrimPrefix(fmt.Sprintf(format, args...), "[INFO] running Terraform command: ")})
+	line := fmt.Sprintf(format, args...)
+	t.r.Report(report.Trace{Text: strings.TrimPrefix(line, "[INFO] running Terraform command: ")})
 }

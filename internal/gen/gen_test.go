@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tfdev/tfdev/internal/codebase"
+	"github.com/tfdev/tfdev/internal/e2e"
 	"github.com/tfdev/tfdev/internal/edit"
 	"github.com/tfdev/tfdev/internal/source"
 	"github.com/tfdev/tfdev/internal/spec"
@@ -185,18 +186,15 @@ func TestNestedAttributesWorkInTerraform(t *testing.T) {
 	if testing.Short() {
 		t.Skip("compiles a provider")
 	}
-	terraform, err := exec.LookPath("terraform")
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip(err)
-	}
-	must(t, err)
+	terraform := e2e.Engine(t, "terraform")
 	code := newProvider(t)
 	addNested(t, code)
 	must(t, code.Plan.Apply())
 
 	command := exec.CommandContext(t.Context(), "go", "test", "-v", "-run", "Firewall|Nested", "./internal/provider")
 	command.Dir = code.Plan.Root()
-	command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOWORK=off", "TF_ACC=1", "TF_ACC_TERRAFORM_PATH="+terraform)
+	command.Env = append(e2e.Env(t, t.TempDir(), "terraform"),
+		"CGO_ENABLED=0", "GOWORK=off", "TF_ACC=1", "TF_ACC_TERRAFORM_PATH="+terraform)
 	out, err := command.CombinedOutput()
 	if err != nil || !strings.Contains(string(out), "--- PASS: TestAccFirewallResource") {
 		t.Errorf("%v\n%s", err, out)

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tfdev/tfdev/internal/private"
@@ -20,7 +19,7 @@ func run(ctx context.Context, p *project.Project, r report.Reporter, name string
 		return nil
 	}
 	defer report.Busy(r, "running hooks.%s", name)()
-	env, err := environment(p.Settings, r)
+	env, err := p.Settings.WithoutMissingEnvFiles().Env(r)
 	if err != nil {
 		return err
 	}
@@ -58,13 +57,4 @@ func run(ctx context.Context, p *project.Project, r report.Reporter, name string
 		Fix: "A hook is a list, the program and then each argument, such as [docker, compose, up, --wait]. " +
 			"No shell reads it.",
 	}
-}
-
-// environment passes over an env file that is missing, as the setup may be what writes it.
-func environment(settings project.Settings, r report.Reporter) (project.Env, error) {
-	settings.EnvFile = slices.DeleteFunc(slices.Clone(settings.EnvFile), func(path string) bool {
-		_, err := os.Stat(path)
-		return err != nil
-	})
-	return settings.Env(r)
 }

@@ -74,7 +74,7 @@ func (j *Job) resolveTypes(provider string, e *engine.Engine) error {
 // discover lists each type by itself, so that one whose List fails does not lose the others.
 func (j *Job) discover(ctx context.Context) error {
 	for _, resourceType := range j.listed {
-		done := report.Busy(j.session.Reporter, "listing %s", resourceType)
+		done := report.Running(j.tools.Reporter, "listing %s", resourceType)
 		err := errors.Join(ctx.Err(), j.list(ctx, resourceType))
 		if done(); err != nil {
 			return err

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/tfdev/tfdev/internal/build"
-	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/diagnose"
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/private"
@@ -20,6 +19,7 @@ import (
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/schema"
 	"github.com/tfdev/tfdev/internal/tfconf"
+	"github.com/tfdev/tfdev/internal/toolset"
 	"github.com/tfdev/tfdev/internal/workspace"
 )
 
@@ -37,7 +37,10 @@ type Job struct {
 	// listed are the types whose objects are to be found.
 	listed []string
 
-	session  *workspace.Session
+	tools   *toolset.Tools
+	session *workspace.Session
+	// values are those of the variables that must be in no file, as TF_VAR_ entries.
+	values   project.Env
 	build    build.Build
 	schema   *schema.Schema
 	preamble preamble
@@ -79,23 +82,23 @@ func New(opts Options) (j *Job, err error) {
 }
 
 // Run writes the workspace. An object that cannot be imported is named in the error, and does not lose the rest.
-func (j *Job) Run(ctx context.Context, c *cycle.Cycle) (err error) {
-	if j.build, err = c.Build(ctx); err != nil {
+func (j *Job) Run(ctx context.Context, tools *toolset.Tools) (err error) {
+	if j.build, err = tools.Build(ctx); err != nil {
 		return err
 	}
-	if j.schema, err = c.Workspace.Schema(ctx, j.build); err != nil {
+	if j.schema, err = tools.Schema(ctx, j.build); err != nil {
 		return err
 	}
-	if _, err := c.Install(j.build); err != nil {
+	if _, err := tools.Install(j.build); err != nil {
 		return err
 	}
-	if j.preamble, err = newPreamble(c.Workspace, j.schema, j.Out); err != nil {
+	if j.preamble, err = newPreamble(tools, j.schema, j.Out); err != nil {
 		return err
 	}
-	if err := j.resolveTypes(c.Project().Name, c.Workspace.Engine); err != nil {
+	if err := j.resolveTypes(tools.Project.Name, tools.Engine); err != nil {
 		return err
 	}
-	undo, err := j.open(ctx, c)
+	undo, err := j.open(ctx, tools)
 	if err != nil {
 		return err
 	}
@@ -111,7 +114,7 @@ func (j *Job) Run(ctx context.Context, c *cycle.Cycle) (err error) {
 	}
 	for _, problem := range j.failures {
 		if problem.Warning && j.failures.Err() == nil {
-			c.Reporter.Report(problem)
+			tools.Reporter.Report(problem)
 		}
 	}
 	result := j.result(slices.Sorted(maps.Keys(files)))
@@ -120,12 +123,12 @@ func (j *Job) Run(ctx context.Context, c *cycle.Cycle) (err error) {
 		result.Applied = err == nil
 	}
 	result.OK = result.OK && err == nil
-	c.Reporter.Report(result)
+	tools.Reporter.Report(result)
 	return errors.Join(j.failures.Err(), err, j.session.Close())
 }
 
 // open makes the folder a workspace with no files yet. undo takes away what it made.
-func (j *Job) open(ctx context.Context, c *cycle.Cycle) (undo func() error, err error) {
+func (j *Job) open(ctx context.Context, tools *toolset.Tools) (undo func() error, err error) {
 	made := filepath.Join(j.Out, private.Name)
 	if _, err := os.Stat(made); err == nil {
 		made = ""
@@ -140,14 +143,10 @@ func (j *Job) open(ctx context.Context, c *cycle.Cycle) (undo func() error, err 
 	if err := os.MkdirAll(j.Out, 0o755); err != nil {
 		return nil, err
 	}
-	p, w := *c.Project(), *c.Workspace
-	p.Workspace = j.Out
-	// The first workspace's arguments and choice of state mean nothing here.
-	w.Project, w.Vars, w.Env = &p, nil, w.Env.Without("TF_CLI_ARGS", "TF_WORKSPACE", "TF_DATA_DIR").With(j.preamble.values)
-	if j.session, err = w.Open(ctx, workspace.Pass, c.Command); err != nil {
+	j.tools, j.values = tools.ForNewWorkspace(j.Out), j.preamble.values.With(nil)
+	if j.session, err = workspace.New(j.tools, nil).Open(ctx, workspace.Pass); err != nil {
 		return nil, errors.Join(err, undo())
 	}
-	j.session.StartTrial()
 	return undo, nil
 }
 
@@ -162,24 +161,23 @@ func (j *Job) compose(ctx context.Context) (map[string][]byte, error) {
 	return j.settle(ctx)
 }
 
-// rehearse runs the engine on these files in a twin of the folder, so that nothing is written there until all is well.
+// rehearse runs the engine on these files in a sandbox, so that nothing is written in the folder until all is well.
 func (j *Job) rehearse(ctx context.Context, files map[string][]byte, run func(*engine.Runner) error) error {
-	j.session.Trial.Files = map[string][]byte{}
+	variation := workspace.Variation{Files: map[string][]byte{}, Env: j.values}
 	for name, content := range files {
-		j.session.Trial.Files[filepath.Join(j.session.Files.Dir, name)] = content
+		variation.Files[filepath.Join(j.session.Dir(), name)] = content
 	}
-	defer func() { j.session.Trial.Files = nil }()
-	twin, err := j.session.Site(ctx, j.build)
+	site, err := j.session.Site(ctx, j.build, variation)
 	if err != nil {
 		return err
 	}
-	defer twin.Close()
-	return run(twin.Runner)
+	defer site.Close()
+	return run(site.Runner)
 }
 
 // explain words an outcome with no places, as its files are about to go.
 func (j *Job) explain(o *engine.Outcome) report.Problems {
-	return slices.DeleteFunc(diagnose.Explainer{Project: j.session.Project}.Explain(o), func(p *report.Problem) bool { return p.Warning })
+	return slices.DeleteFunc(diagnose.Explainer{Project: j.tools.Project}.Explain(o), func(p *report.Problem) bool { return p.Warning })
 }
 
 // drop gives up on one object.
@@ -192,9 +190,9 @@ func (j *Job) drop(o *object, why *report.Problem) {
 // write creates every file or none. The two that only help are left out if the folder has its own.
 func (j *Job) write(files map[string][]byte) (err error) {
 	extras := map[string][]byte{".gitignore": []byte(".terraform/\n*.tfstate\n*.tfstate.*\n*.tfvars\n")}
-	root := j.session.Project.Root
-	if inside, _ := filepath.Rel(root, j.session.Files.Dir); !filepath.IsLocal(inside) {
-		extras[project.FileName] = fmt.Appendf(nil, "provider: %q\n", relative(j.session.Files.Dir, root))
+	root := j.tools.Project.Root
+	if inside, _ := filepath.Rel(root, j.session.Dir()); !filepath.IsLocal(inside) {
+		extras[project.FileName] = fmt.Appendf(nil, "provider: %q\n", relative(j.session.Dir(), root))
 	}
 	for name, content := range extras {
 		if _, err := os.Lstat(filepath.Join(j.Out, name)); err != nil {
@@ -232,7 +230,7 @@ func (j *Job) apply(ctx context.Context) error {
 		return ctx.Err()
 	}
 	// The very plan that held only imports, so nothing that has changed since can be written over.
-	j.session.Trial.Plan = j.session.Scratch(settledPlan)
-	_, err := j.session.Apply(ctx, j.build)
+	opts := workspace.ApplyOptions{Variation: workspace.Variation{Env: j.values}, Plan: j.session.Scratch(settledPlan)}
+	_, err := j.session.Apply(ctx, j.build, opts)
 	return err
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/schema"
 	"github.com/tfdev/tfdev/internal/tfconf"
-	"github.com/tfdev/tfdev/internal/workspace"
+	"github.com/tfdev/tfdev/internal/toolset"
 )
 
 // A preamble is the provider's configuration, carried over from the current workspace.
@@ -68,22 +68,22 @@ type copying struct {
 // The local that stands in for path.module, which is another folder now.
 const sourceLocal = "source_workspace"
 
-func newPreamble(w *workspace.Workspace, s *schema.Schema, out string) (preamble, error) {
-	config, err := w.Read()
+func newPreamble(tools *toolset.Tools, s *schema.Schema, out string) (preamble, error) {
+	config, err := tools.ReadConfig()
 	if err != nil {
 		return preamble{}, err
 	}
-	required, declared := config.Requirement(w.Project.Addresses())
+	required, declared := config.Requirement(tools.Project.Addresses())
 	if !declared {
-		required = tfconf.Requirement{Name: w.Project.Name, Address: w.Project.Local()}
+		required = tfconf.Requirement{Name: tools.Project.Name, Address: tools.Project.Local()}
 	}
 	c := &copier{config: config, back: relative(resolved(out), resolved(config.Dir)), locals: map[string]hclwrite.Tokens{}, copied: map[copying]bool{}}
 	c.name, c.values = required.Name, project.Env{}
-	c.secrets = slices.DeleteFunc(w.Secrets(config), func(secret string) bool { return secret == "" || secret == "true" || secret == "false" })
+	c.secrets = slices.DeleteFunc(tools.Secrets().InConfig(config, nil).Values, func(secret string) bool { return secret == "" || secret == "true" || secret == "false" })
 
 	file := hclwrite.NewEmptyFile()
 	// A short address means either engine's registry.
-	entry := map[string]cty.Value{"source": cty.StringVal(strings.TrimPrefix(required.Address.String(), w.Engine.Kind.Host()+"/"))}
+	entry := map[string]cty.Value{"source": cty.StringVal(strings.TrimPrefix(required.Address.String(), tools.Engine.Kind.Host()+"/"))}
 	if required.Constraint != "" {
 		entry["version"] = cty.StringVal(required.Constraint)
 	}
@@ -197,14 +197,9 @@ func (c *copier) local(name string, secret bool) {
 
 // variable declares one of the old workspace's, with its present value as the default unless that may be a secret.
 func (c *copier) variable(name string, secret, alone bool) {
-	v := variable{Name: name, Sensitive: secret}
-	for _, block := range c.config.Root().Find("variable", name) {
-		v.Sensitive = v.Sensitive || block.Literal("sensitive") == "true" || block.Literal("ephemeral") == "true"
-		if expr := block.Attribute("type"); expr != nil {
-			v.typeText = strings.Trim(c.config.Text(expr), `"`)
-		}
-	}
-	value, fromEnvironment := c.config.Variable(name)
+	declared := c.config.Variable(name)
+	v := variable{Name: name, Sensitive: secret || declared.Sensitive || declared.Ephemeral, typeText: declared.Type}
+	value, fromEnvironment := declared.Value, declared.Source == tfconf.FromEnvironment || declared.Source == tfconf.FromPipe
 	if value != cty.NilVal {
 		text := envText(value)
 		v.Sensitive = v.Sensitive || c.secrets.in(text) || c.spellsSecret(text)

@@ -61,7 +61,7 @@ const mostRetries = 25
 
 // read has the engine import every object into a plan, and takes their values from there.
 func (j *Job) read(ctx context.Context) error {
-	defer report.Busy(j.session.Reporter, "reading %s", report.Count(len(j.objects), "object"))()
+	defer report.Running(j.tools.Reporter, "reading %s", report.Count(len(j.objects), "object"))()
 	j.dedupe(func(o *object) string { return o.label() })
 	retries := 0
 	for batches := [][]*object{slices.Clone(j.objects)}; len(batches) > 0 && len(j.objects) > 0 && ctx.Err() == nil; batches = batches[1:] {
@@ -87,7 +87,7 @@ func (j *Job) read(ctx context.Context) error {
 		}
 	}
 	for _, o := range j.objects {
-		j.session.Reporter.Hide(secretsIn(j.schema.Of("resource", o.Type), o.values)...)
+		j.tools.Reporter.Hide(secretsIn(j.schema.Of("resource", o.Type), o.values)...)
 		// An id works on every engine, and an identity only on some.
 		if o.ID == "" && o.id() != "" && o.identity.LengthInt() == 1 && o.identity.AsValueSlice()[0].RawEquals(cty.StringVal(o.id())) {
 			o.ID = o.id()

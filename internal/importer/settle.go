@@ -24,14 +24,14 @@ const settledPlan = "settle.tfplan"
 
 // settle renders and plans until the plan holds imports and nothing else. An object that never settles is dropped.
 func (j *Job) settle(ctx context.Context) (map[string][]byte, error) {
-	defer report.Busy(j.session.Reporter, "planning the imports")()
+	defer report.Running(j.tools.Reporter, "planning the imports")()
 	for _, o := range j.objects {
 		o.needed, o.left, o.ignored = map[string]bool{}, map[string]bool{}, map[string]bool{}
 	}
 	for round := 1; len(j.objects) > 0 && ctx.Err() == nil; round++ {
 		j.last = j.render()
 		for _, v := range j.last.variables {
-			j.session.Env["TF_VAR_"+v.Name] = v.value
+			j.values["TF_VAR_"+v.Name] = v.value
 		}
 		unsettled := map[*object]lesson{}
 		err := j.rehearse(ctx, j.last.files, func(runner *engine.Runner) error {

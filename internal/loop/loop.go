@@ -45,9 +45,9 @@ type outcome struct {
 // Run loops until ctx ends, and returns only once the engine has stopped.
 // It fails only if the workspace is refused at the start.
 func (l *Loop) Run(ctx context.Context) error {
-	r := l.Cycle.Reporter
+	r := l.Cycle.Tools().Reporter
 	l.watcher, l.force = watch.Start(ctx, r), true
-	r.Report(report.Watching{Provider: l.Cycle.Project().String(), Engine: l.Cycle.Workspace.Engine.String(), Files: l.watcher.Follow(ctx, l.rules(), time.Now())})
+	r.Report(report.Watching{Provider: l.Cycle.Tools().Project.String(), Engine: l.Cycle.Tools().Engine.String(), Files: l.watcher.Follow(ctx, l.rules(), time.Now())})
 	var quiet time.Time
 	for first := true; ; first = false {
 		began := time.Now()
@@ -106,7 +106,7 @@ func (l *Loop) runOnce(ctx context.Context, quiet time.Time) (outcome, news) {
 
 // finish reports a cycle. It returns true if the cycle was cut short, and is still owed.
 func (l *Loop) finish(ctx context.Context, o outcome) (again bool) {
-	r := l.Cycle.Reporter
+	r := l.Cycle.Tools().Reporter
 	o.result.Destroyed = append(l.destroyed, o.result.Destroyed...)
 	switch {
 	case errors.Is(o.err, context.Canceled):

@@ -30,8 +30,8 @@ func TestNothingIsLost(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			engine := []string{"terraform", "tofu"}[(seed+seed/2)%2]
-			e2e.Need(t, engine)
+			e2e.Tfdev(t)
+			engine := e2e.AnyEngine(t, []string{"terraform", "tofu"}[(seed+seed/2)%2])
 			root, err := filepath.EvalSymlinks(t.TempDir())
 			w := &walk{
 				T: t, random: rand.New(rand.NewPCG(uint64(seed), 0)), root: root, dir: filepath.Join(root, "testenv"), env: e2e.Env(t, root, engine),
@@ -273,7 +273,8 @@ func (w *walk) interrupt() {
 
 func (w *walk) stop(signal os.Signal) {
 	w.check(w.watch.Cmd.Process.Signal(signal))
-	output, code := w.watch.Wait()
+	output, code, err := w.watch.Wait()
+	w.check(err)
 	w.read(output)
 	left := e2e.ProcessesIn(w.dir)
 	if signal != os.Kill && (code != 130 || len(left) > 0) {
@@ -288,7 +289,8 @@ func (w *walk) stop(signal os.Signal) {
 
 func (w *walk) reset() {
 	w.note("reset")
-	output, code := w.command("reset").Wait()
+	output, code, err := w.command("reset").Wait()
+	w.check(err)
 	if w.read(output); code != 0 {
 		w.check(fmt.Errorf("reset ended with code %d", code))
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tfdev/tfdev/internal/build"
+	"github.com/tfdev/tfdev/internal/textfile"
 	"github.com/tfdev/tfdev/internal/watch"
 )
 
@@ -15,7 +16,7 @@ var workspaceSuffixes = []string{".tf", ".tf.json", ".tofu", ".tofu.json", ".aut
 
 // rules picks what the last cycle read, and the places where the next one might find more.
 func (l *Loop) rules() (rules []watch.Rule) {
-	p, inputs, reads := l.Cycle.Project(), l.Cycle.Inputs(), l.Cycle.Reads()
+	p, inputs, reads := l.Cycle.Tools().Project, l.Cycle.Tools().Inputs(), l.Cycle.Reads()
 	source := watch.Rule{Suffixes: build.SourceSuffixes, Except: []string{"_test.go"}}
 	if l.Tests {
 		source.Except = nil
@@ -49,7 +50,8 @@ func (l *Loop) rules() (rules []watch.Rule) {
 			rules = append(rules, watch.Rule{Dir: dir, Suffixes: workspaceSuffixes, Names: []string{"terraform.tfvars", "terraform.tfvars.json"}})
 		}
 	}
-	for _, path := range files {
+	// Reading a pipe to see whether it has changed would wait for ever.
+	for _, path := range slices.DeleteFunc(files, textfile.IsPipe) {
 		// A go.work could appear in any folder above; watching them all would take in the whole home folder's events.
 		if _, err := os.Stat(path); err == nil || filepath.Base(path) != "go.work" || filepath.Dir(path) == p.Root {
 			rules = append(rules, watch.File(path))
@@ -60,5 +62,5 @@ func (l *Loop) rules() (rules []watch.Rule) {
 
 // isSource reports whether a file can matter only through the build.
 func (l *Loop) isSource(path string) bool {
-	return !slices.Contains(l.Cycle.Reads().Files, path) && (slices.Contains(build.SourceSuffixes, filepath.Ext(path)) || slices.Contains(l.Cycle.Inputs().Files, path))
+	return !slices.Contains(l.Cycle.Reads().Files, path) && (slices.Contains(build.SourceSuffixes, filepath.Ext(path)) || slices.Contains(l.Cycle.Tools().Inputs().Files, path))
 }

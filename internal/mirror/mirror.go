@@ -70,7 +70,7 @@ func (m Mirror) build(ctx context.Context, p *project.Project, dir string, r rep
 	ldflags := p.Settings.Build.Ldflags + " -X main.version=" + m.Version
 	for _, platform := range m.Platforms {
 		built[platform] = filepath.Join(dir, platform.String())
-		done := report.Busy(r, "building for %s", platform)
+		done := report.Building(r, "for %s", platform)
 		err := build.For(p, platform).Static(ctx, r, built[platform], ldflags)
 		done()
 		if err != nil {

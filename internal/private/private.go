@@ -45,7 +45,7 @@ type Format struct {
 }
 
 // Current is the format that this tfdev writes.
-var Current = Format{1}
+var Current = Format{2}
 
 // Save writes a record as JSON.
 func Save[T any](path string, record T) error {

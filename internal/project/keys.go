@@ -30,6 +30,9 @@ func Keys() []Key { return KeysOf(reflect.TypeFor[Settings]()) }
 // KeysOf lists the settings in one of this package's structs.
 func KeysOf(t reflect.Type) (keys []Key) {
 	for field := range t.Fields() {
+		if !field.IsExported() {
+			continue
+		}
 		name := field.Tag.Get("mapstructure")
 		if field.Type.Kind() == reflect.Struct {
 			for _, key := range KeysOf(field.Type) {

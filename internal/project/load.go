@@ -1,6 +1,8 @@
 package project
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,6 +15,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/textfile"
 )
 
 // FileName is the optional settings file.
@@ -25,11 +28,29 @@ var fileNames = []string{FileName, "tfdev.yml"}
 // Letter case does not count, as it does not on macOS and Windows.
 func IsSettingsFile(name string) bool { return slices.Contains(fileNames, strings.ToLower(name)) }
 
-const maxFileSize = 1 << 20
+const maxFileSize = textfile.MiB
 
 // LoadSettings reads the settings that hold in dir, for a command that needs no provider.
 func LoadSettings(dir string, flags *pflag.FlagSet) (Settings, error) {
-	return readSettings(dir, flags, settingsFiles(dir))
+	return readTrusted(dir, flags, settingsFiles(dir), dir)
+}
+
+// readTrusted is readSettings, with no more than protect: from the files that the provider in home cannot trust.
+func readTrusted(dir string, flags *pflag.FlagSet, files []string, home string) (Settings, error) {
+	trusted, untrusted := splitByTrust(files, home)
+	s, err := readSettings(dir, flags, trusted)
+	if err != nil {
+		return s, err
+	}
+	s.untrusted = untrusted
+	for _, path := range untrusted {
+		patterns, err := readProtect(path)
+		if err != nil {
+			return s, err
+		}
+		s.Protect = append(s.Protect, patterns...)
+	}
+	return s, nil
 }
 
 // settingsFiles lists each tfdev.yaml from the top of dir's repository down to dir.
@@ -75,7 +96,12 @@ func readSettings(dir string, flags *pflag.FlagSet, files []string) (s Settings,
 	}
 	resolvePaths(v, dir)
 	if err := v.UnmarshalExact(&s); err != nil {
-		return s, &report.Problem{What: "a TFDEV_* variable has a value of the wrong kind", Detail: err.Error(), Fix: "Correct it, or unset it.", Usage: true}
+		return s, &report.Problem{
+			What:   "a TFDEV_* variable has a value of the wrong kind",
+			Detail: err.Error(),
+			Fix:    "Correct it, or unset it.",
+			Usage:  true,
+		}
 	}
 	// Protection only ever adds up: a nearer source must not drop a farther one's.
 	s.Protect = slices.Compact(slices.Sorted(slices.Values(append(protect, s.Protect...))))
@@ -96,17 +122,32 @@ func settingFlag(flags *pflag.FlagSet, key Key) (found *pflag.Flag) {
 	return found
 }
 
-func readFile(path string) (*viper.Viper, error) {
-	fail := func(what, detail, fix string) error {
-		return &report.Problem{What: what, Detail: detail, Fix: fix, Place: report.Place{File: path}}
-	}
-	if info, err := os.Stat(path); err == nil && info.Size() > maxFileSize {
-		return nil, fail("the settings file is larger than 1 MiB", "", "Check that it is the right file.")
+// parseFile reads a settings file as YAML, and no further.
+func parseFile(path string) (*viper.Viper, error) {
+	text, err := textfile.Read(path, maxFileSize)
+	if errors.Is(err, textfile.ErrTooLarge) {
+		return nil, faultIn(path, "the settings file is larger than 1 MiB", "", "Check that it is the right file.")
+	} else if err != nil {
+		return nil, faultIn(path, "cannot read the settings", err.Error(), "Make the file readable, or remove it.")
 	}
 	v := viper.New()
-	v.SetConfigFile(path)
-	if err := v.ReadInConfig(); err != nil {
-		return nil, fail("the settings are not valid YAML", err.Error(), "Correct the file: a setting is `key: value`, indented with spaces.")
+	v.SetConfigType("yaml")
+	if err := v.ReadConfig(bytes.NewReader(text)); err != nil {
+		const fix = "Correct the file: a setting is `key: value`, indented with spaces."
+		return nil, faultIn(path, "the settings are not valid YAML", err.Error(), fix)
+	}
+	return v, nil
+}
+
+func faultIn(path, what, detail, fix string) error {
+	return &report.Problem{What: what, Detail: detail, Fix: fix, Place: report.Place{File: path}}
+}
+
+// readFile reads a settings file, and checks each key and value.
+func readFile(path string) (*viper.Viper, error) {
+	v, err := parseFile(path)
+	if err != nil {
+		return nil, err
 	}
 	keys := Keys()
 	for _, name := range slices.Sorted(slices.Values(v.AllKeys())) {
@@ -114,11 +155,13 @@ func readFile(path string) (*viper.Viper, error) {
 			return k.Name == name || strings.HasPrefix(k.Name, name+".") || strings.HasPrefix(name, k.Name+".")
 		})
 		if !known {
-			return nil, fail(fmt.Sprintf("unknown setting %q", name), "", fmt.Sprintf("Did you mean %q?", nearest(name, keys).Name))
+			fix := fmt.Sprintf("Did you mean %q?", nearest(name, keys).Name)
+			return nil, faultIn(path, fmt.Sprintf("unknown setting %q", name), "", fix)
 		}
 	}
 	if err := v.UnmarshalExact(new(Settings)); err != nil {
-		return nil, fail("a setting has a value of the wrong kind", err.Error(), "See docs/reference.md for what each setting takes.")
+		const fix = "See docs/reference.md for what each setting takes."
+		return nil, faultIn(path, "a setting has a value of the wrong kind", err.Error(), fix)
 	}
 	resolvePaths(v, filepath.Dir(path))
 	return v, nil
@@ -161,20 +204,24 @@ func Abs(base, path string) string {
 }
 
 func (s *Settings) normalize() error {
+	wrong := func(what, fix string) error { return &report.Problem{What: what, Fix: fix, Usage: true} }
 	s.State = StateMode(strings.ToLower(strings.TrimSpace(string(s.State))))
 	if s.State != Fresh && s.State != Keep {
-		return &report.Problem{What: fmt.Sprintf("unknown state mode %q", s.State), Fix: "Use fresh or keep.", Usage: true}
+		return wrong(fmt.Sprintf("unknown state mode %q", s.State), "Use fresh or keep.")
 	}
-	if s.Logs = report.Level(strings.ToLower(strings.TrimSpace(string(s.Logs)))); s.Logs != "" && !slices.Contains(report.Levels, s.Logs) {
-		return &report.Problem{What: fmt.Sprintf("unknown log level %q", s.Logs), Fix: "Use trace, debug, info, warn or error, as in --logs=info.", Usage: true}
+	s.Logs = report.Level(strings.ToLower(strings.TrimSpace(string(s.Logs))))
+	if s.Logs != "" && !slices.Contains(report.Levels, s.Logs) {
+		const fix = "Use trace, debug, info, warn or error, as in --logs=info."
+		return wrong(fmt.Sprintf("unknown log level %q", s.Logs), fix)
 	}
 	s.Version = strings.TrimPrefix(strings.TrimSpace(s.Version), "v")
 	if semver.Canonical("v"+s.Version) != "v"+s.Version {
-		return &report.Problem{What: fmt.Sprintf("the version setting %q is not a version", s.Version), Fix: "Give three numbers, such as 0.0.1.", Usage: true}
+		const fix = "Give three numbers, such as 0.0.1."
+		return wrong(fmt.Sprintf("the version setting %q is not a version", s.Version), fix)
 	}
 	for _, assignment := range s.Var {
 		if !strings.Contains(assignment, "=") {
-			return &report.Problem{What: "an entry of the var setting has no =", Fix: "Write each as NAME=value, in a list.", Usage: true}
+			return wrong("an entry of the var setting has no =", "Write each as NAME=value, in a list.")
 		}
 	}
 	s.Build.Cgo = s.Build.Cgo || os.Getenv("CGO_ENABLED") == "1"

@@ -33,20 +33,9 @@ type Project struct {
 
 // Load finds the project that a command run in dir is about. flags may be nil.
 func Load(dir string, flags *pflag.FlagSet) (*Project, error) {
-	files := settingsFiles(dir)
-	settings, err := readSettings(dir, flags, files)
+	settings, files, err := providerSettings(dir, flags)
 	if err != nil {
 		return nil, err
-	}
-	if settings.Provider != "" {
-		if !exists(settings.Provider) {
-			return nil, &report.Problem{What: "the provider's folder " + settings.Provider + " does not exist", Fix: "Correct --provider, TFDEV_PROVIDER or provider: in " + FileName + "."}
-		}
-		theirs := slices.DeleteFunc(settingsFiles(settings.Provider), func(f string) bool { return slices.Contains(files, f) })
-		files = append(theirs, files...)
-		if settings, err = readSettings(dir, flags, files); err != nil {
-			return nil, err
-		}
 	}
 	source, err := findSource(cmp.Or(settings.Provider, dir), settings)
 	if err != nil {
@@ -68,7 +57,27 @@ func Load(dir string, flags *pflag.FlagSet) (*Project, error) {
 	p.Workspace = cmp.Or(asked.Workspace, here, settings.Workspace, filepath.Join(p.Root, "testenv"))
 	p.Here = asked.Workspace == "" && here != ""
 	p.SettingsFiles = append(files, filepath.Join(p.Root, FileName), filepath.Join(dir, FileName))
+	p.SettingsFiles = append(p.SettingsFiles, filepath.Join(p.Workspace, FileName))
 	return p, nil
+}
+
+// providerSettings reads the settings in dir and, if they name a provider elsewhere, those of that provider too.
+func providerSettings(dir string, flags *pflag.FlagSet) (settings Settings, files []string, err error) {
+	files = settingsFiles(dir)
+	settings, err = readTrusted(dir, flags, files, dir)
+	if err != nil || settings.Provider == "" {
+		return settings, files, err
+	}
+	if !exists(settings.Provider) {
+		return settings, nil, &report.Problem{
+			What: "the provider's folder " + settings.Provider + " does not exist",
+			Fix:  "Correct --provider, TFDEV_PROVIDER or provider: in " + FileName + ".",
+		}
+	}
+	known := func(path string) bool { return slices.Contains(files, path) }
+	files = append(slices.DeleteFunc(settingsFiles(settings.Provider), known), files...)
+	settings, err = readTrusted(dir, flags, files, settings.Provider)
+	return settings, files, err
 }
 
 // Local is the address that builds are installed under.

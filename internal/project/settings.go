@@ -26,6 +26,9 @@ type Settings struct {
 	Check    Check    `mapstructure:"check"`
 	Release  Release  `mapstructure:"release"`
 	Pulumi   Pulumi   `mapstructure:"pulumi"`
+
+	// untrusted are the files of which only protect: was read.
+	untrusted []string
 }
 
 // A StateMode says what a new build does with the state.

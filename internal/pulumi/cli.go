@@ -14,12 +14,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/plugin"
 	"github.com/tfdev/tfdev/internal/private"
 	"github.com/tfdev/tfdev/internal/proc"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/toolset"
 )
 
 // bridge is Pulumi's name for its dynamic bridge.
@@ -36,9 +36,9 @@ type cli struct {
 	r                 report.Reporter
 }
 
-func newCLI(c *cycle.Cycle, dir string, existing *projectFile) (_ *cli, err error) {
-	p, env := c.Project(), c.Workspace.Env
-	x := &cli{dir: dir, r: c.Reporter, env: project.Env{"PULUMI_SKIP_UPDATE_CHECK": "true"}.With(env)}
+func newCLI(tools *toolset.Tools, dir string, existing *projectFile) (_ *cli, err error) {
+	p, env := tools.Project, tools.Env
+	x := &cli{dir: dir, r: tools.Reporter, env: project.Env{"PULUMI_SKIP_UPDATE_CHECK": "true"}.With(env)}
 	if x.program, err = exec.LookPath("pulumi"); err != nil {
 		return nil, &report.Problem{What: "cannot find the pulumi program", Fix: "Install Pulumi, and put it on PATH."}
 	}
@@ -165,7 +165,7 @@ func (x *cli) aloud(ctx context.Context, args ...string) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	defer report.Busy(x.r, "running pulumi %s", args[0])()
+	defer report.Running(x.r, "running pulumi %s", args[0])()
 	output, pipe := io.Pipe()
 	cmd := x.command(proc.Patient(ctx), append(args, "--suppress-progress"))
 	cmd.Stdout, cmd.Stderr = pipe, pipe

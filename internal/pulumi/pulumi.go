@@ -15,9 +15,9 @@ import (
 	"github.com/gofrs/flock"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/plugin"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/toolset"
 )
 
 // Options are the flags of tfdev pulumi.
@@ -57,8 +57,8 @@ func (p Packaged) Lines() []report.Line {
 }
 
 // Run makes or refreshes the project, and then runs it if asked.
-func Run(ctx context.Context, c *cycle.Cycle, opts Options) error {
-	p := c.Project()
+func Run(ctx context.Context, tools *toolset.Tools, opts Options) error {
+	p := tools.Project
 	result := Packaged{Dir: filepath.Join(p.Root, "pulumi"), Package: p.Name}
 	existing, err := readProject(result.Dir)
 	if err != nil {
@@ -67,7 +67,7 @@ func Run(ctx context.Context, c *cycle.Cycle, opts Options) error {
 	if result.Language, err = opts.language(existing, result.Dir); err != nil {
 		return err
 	}
-	cli, err := newCLI(c, result.Dir, existing)
+	cli, err := newCLI(tools, result.Dir, existing)
 	if err != nil {
 		return err
 	}
@@ -78,10 +78,10 @@ func Run(ctx context.Context, c *cycle.Cycle, opts Options) error {
 	defer lock.Close()
 	// A destroy keeps the build that made the objects, which knows their types.
 	if _, missing := os.Stat(cli.binary); !opts.Destroy || missing != nil {
-		if err := refresh(ctx, c, cli, &result, existing == nil); err != nil {
+		if err := refresh(ctx, tools, cli, &result, existing == nil); err != nil {
 			return err
 		}
-		c.Reporter.Report(result)
+		tools.Reporter.Report(result)
 	}
 	if len(result.Unset) > 0 {
 		problem := &report.Problem{
@@ -91,13 +91,13 @@ func Run(ctx context.Context, c *cycle.Cycle, opts Options) error {
 		if opts.Up {
 			return problem
 		}
-		c.Reporter.Report(problem)
+		tools.Reporter.Report(problem)
 	}
 	if !opts.Up && !opts.Destroy {
-		report.Notef(c.Reporter, "Next: tfdev pulumi --up")
+		report.Notef(tools.Reporter, "Next: tfdev pulumi --up")
 		return nil
 	}
-	return operate(ctx, c, cli, result.Language, opts.Up)
+	return operate(ctx, tools, cli, result.Language, opts.Up)
 }
 
 // A projectFile is the part of Pulumi.yaml that tfdev reads.
@@ -146,17 +146,17 @@ func (o Options) language(existing *projectFile, dir string) (Language, error) {
 }
 
 // refresh gives the project the current build. A first run that fails leaves no project behind.
-func refresh(ctx context.Context, c *cycle.Cycle, cli *cli, result *Packaged, first bool) (err error) {
-	b, err := c.Build(ctx)
+func refresh(ctx context.Context, tools *toolset.Tools, cli *cli, result *Packaged, first bool) (err error) {
+	b, err := tools.Build(ctx)
 	if err != nil {
 		return err
 	}
 	// The bridge says little about a provider that does not load.
-	s, err := c.Workspace.Schema(ctx, b)
+	s, err := tools.Schema(ctx, b)
 	if err != nil {
 		return err
 	}
-	defer report.Busy(c.Reporter, "making the Pulumi package")()
+	defer report.Busy(tools.Reporter, "making the Pulumi package")()
 	if err := errors.Join(plugin.Copy(b.Path, cli.binary), cli.forgetSchemas(), os.MkdirAll(cli.dir, 0o755)); err != nil {
 		return err
 	}
@@ -170,11 +170,11 @@ func refresh(ctx context.Context, c *cycle.Cycle, cli *cli, result *Packaged, fi
 		if err != nil {
 			return err
 		}
-		config, err := c.Workspace.Read()
+		config, err := tools.ReadConfig()
 		if err != nil {
 			return err
 		}
-		program := translate(c.Workspace, config, s, pkg)
+		program := translate(tools, config, s, pkg)
 		files, err := program.files(result.Language)
 		for _, name := range slices.Sorted(maps.Keys(files)) {
 			err = errors.Join(err, os.WriteFile(filepath.Join(cli.dir, name), files[name], 0o644))
@@ -191,14 +191,14 @@ func refresh(ctx context.Context, c *cycle.Cycle, cli *cli, result *Packaged, fi
 	return errors.Join(err, cli.forgetSchemas())
 }
 
-func operate(ctx context.Context, c *cycle.Cycle, cli *cli, language Language, up bool) error {
+func operate(ctx context.Context, tools *toolset.Tools, cli *cli, language Language, up bool) error {
 	if _, err := cli.quietly(ctx, nil, "stack", "select", stack, fmt.Sprint("--create=", up)); err != nil {
 		return err
 	}
 	if !up {
 		return cli.aloud(ctx, "destroy", "--yes", "--skip-preview", "--stack", stack)
 	}
-	if err := passSecrets(ctx, c, cli); err != nil {
+	if err := passSecrets(ctx, tools, cli); err != nil {
 		return err
 	}
 	if language != YAML {
@@ -210,14 +210,14 @@ func operate(ctx context.Context, c *cycle.Cycle, cli *cli, language Language, u
 }
 
 // passSecrets gives the provider block's secrets to the stack, whose settings git ignores.
-func passSecrets(ctx context.Context, c *cycle.Cycle, cli *cli) error {
-	config, err := c.Workspace.Read()
+func passSecrets(ctx context.Context, tools *toolset.Tools, cli *cli) error {
+	config, err := tools.ReadConfig()
 	if err != nil {
 		return nil //nolint:nilerr // The program is the user's now, and may need no workspace.
 	}
-	_, secret, _ := providerArguments(c.Workspace, config)
+	_, secret, _ := providerArguments(tools, config)
 	for name, value := range secret {
-		if _, err := cli.quietly(ctx, strings.NewReader(text(value)), "config", "set", "--secret", "--stack", stack, c.Project().Name+":"+camel(name)); err != nil {
+		if _, err := cli.quietly(ctx, strings.NewReader(text(value)), "config", "set", "--secret", "--stack", stack, tools.Project.Name+":"+camel(name)); err != nil {
 			return err
 		}
 	}

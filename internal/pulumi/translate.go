@@ -17,7 +17,7 @@ import (
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/schema"
 	"github.com/tfdev/tfdev/internal/tfconf"
-	"github.com/tfdev/tfdev/internal/workspace"
+	"github.com/tfdev/tfdev/internal/toolset"
 )
 
 // A program is the workspace's simple resources, in no language yet.
@@ -48,7 +48,7 @@ type input struct {
 // A translator reads one workspace.
 type translator struct {
 	*program
-	w       *workspace.Workspace
+	tools   *toolset.Tools
 	files   *tfconf.Config
 	schema  *schema.Schema
 	secrets []string
@@ -56,9 +56,9 @@ type translator struct {
 	done map[string]*resource
 }
 
-func translate(w *workspace.Workspace, config *tfconf.Config, s *schema.Schema, pkg *packageSchema) *program {
-	t := &translator{&program{pkg: pkg, config: map[string]cty.Value{}}, w, config, s, w.Secrets(config), map[string]*resource{}}
-	plain, _, unknown := providerArguments(w, config)
+func translate(tools *toolset.Tools, config *tfconf.Config, s *schema.Schema, pkg *packageSchema) *program {
+	t := &translator{&program{pkg: pkg, config: map[string]cty.Value{}}, tools, config, s, tools.Secrets().InConfig(config, nil).Values, map[string]*resource{}}
+	plain, _, unknown := providerArguments(tools, config)
 	for name, value := range plain {
 		if key := pkg.Config.Variables.find(name); key != "" {
 			t.config[key] = value
@@ -91,10 +91,10 @@ func holdsSecret(value cty.Value, secrets []string) bool {
 }
 
 // providerArguments sorts the provider block's arguments. Nested blocks count as unknown.
-func providerArguments(w *workspace.Workspace, config *tfconf.Config) (plain, secret map[string]cty.Value, unknown []string) {
+func providerArguments(tools *toolset.Tools, config *tfconf.Config) (plain, secret map[string]cty.Value, unknown []string) {
 	plain, secret = map[string]cty.Value{}, map[string]cty.Value{}
-	secrets := w.Secrets(config)
-	required, _ := config.Requirement(w.Project.Addresses())
+	secrets := tools.Secrets().InConfig(config, nil).Values
+	required, _ := config.Requirement(tools.Project.Addresses())
 	for _, block := range config.ProviderBlocks(required.Name) {
 		attributes, _ := block.Body.JustAttributes()
 		for _, name := range slices.Sorted(maps.Keys(attributes)) {
@@ -154,7 +154,7 @@ func (t *translator) convert(a tfconf.Address) (*resource, error) {
 		return nil, errors.New("it is another provider's")
 	case len(blocks) != 1:
 		return nil, errors.New("it has an override")
-	case tfconf.AnyCovers(t.files.Lifecycle().Imports, a):
+	case t.files.Lifecycle().Imported(a):
 		return nil, errors.New("it is imported, and the program would create it again")
 	}
 	attributes, nested := blocks[0].Body.JustAttributes()

@@ -59,7 +59,7 @@ func (b builder) tryHere(ctx context.Context, here plugin.Platform) (protocol in
 	if archive := b.prebuilt[here]; archive != "" {
 		err = plugin.Extract(archive, b.stamp.Executable(here), b.binary(here))
 	} else {
-		defer report.Busy(b.reporter, "building for %s", here)()
+		defer report.Building(b.reporter, "for %s", here)()
 		_, compilers := b.recipe.Parallelism(1)
 		err = b.compile(ctx, here, compilers)
 	}
@@ -85,7 +85,7 @@ func (b builder) buildAll(ctx context.Context) error {
 	group.SetLimit(builds)
 	for i, platform := range platforms {
 		group.Go(func() error {
-			defer report.Busy(b.reporter, "building for %s (%d of %d)", platform, i+1, len(platforms))()
+			defer report.Building(b.reporter, "for %s (%d of %d)", platform, i+1, len(platforms))()
 			return b.stageZip(ctx, platform, compilers)
 		})
 	}

@@ -42,7 +42,7 @@ var fakes sync.Map
 //	github has TAG draft|public ASSET...  a release that is there already; ASSET is NAME or NAME=FILE
 //	github no-digests                     assets come without a digest
 //	github show                           prints the releases, and the writes since the last show
-func githubCommand(ts *testscript.TestScript, _ bool, args []string) {
+func githubCommand(ts *testscript.TestScript, args []string) {
 	if args[0] == "start" {
 		h := &fakeGitHub{content: map[int64][]byte{}, faults: map[string][]string{}}
 		h.api, h.uploads = httptest.NewServer(h.routes()), httptest.NewServer(h.routes())

@@ -24,7 +24,7 @@ func TestStories(t *testing.T) {
 			env.Setenv("ACTION", e2e.Root)
 			return nil
 		},
-		Commands: map[string]func(*testscript.TestScript, bool, []string){
+		Commands: map[string]e2e.Command{
 			"github":     githubCommand,
 			"key":        keyCommand,
 			"releasable": releasable,
@@ -36,7 +36,7 @@ func TestStories(t *testing.T) {
 
 // releasable makes the files provider in p/, with docs and a licence, and tags it v1.0.0.
 // Its build for Windows is an empty program, which spares the tests a minute of compiling.
-func releasable(ts *testscript.TestScript, _ bool, _ []string) {
+func releasable(ts *testscript.TestScript, _ []string) {
 	ts.Check(e2e.Fixture(ts.MkAbs("p")))
 	ts.Check(os.MkdirAll(ts.MkAbs("p/docs/resources"), 0o755))
 	ts.Check(e2e.Replace(ts.MkAbs("p/main.go"), "// The files", "//go:build !windows\n\n// The files"))
@@ -60,7 +60,7 @@ func releasable(ts *testscript.TestScript, _ bool, _ []string) {
 }
 
 // key NAME rsa|ecc|expired [PASSPHRASE] writes NAME.asc and NAME.pub, and sets $GPG_PRIVATE_KEY.
-func keyCommand(ts *testscript.TestScript, _ bool, args []string) {
+func keyCommand(ts *testscript.TestScript, args []string) {
 	name, config := args[0], &packet.Config{RSABits: 2048}
 	switch args[1] {
 	case "ecc":
@@ -90,7 +90,7 @@ func writeArmored(ts *testscript.TestScript, file, blockType string, write func(
 }
 
 // sign KEY FILE [armored] signs a file as of the key's first day, whatever the key is.
-func sign(ts *testscript.TestScript, _ bool, args []string) {
+func sign(ts *testscript.TestScript, args []string) {
 	keys, err := openpgp.ReadArmoredKeyRing(strings.NewReader(ts.ReadFile(args[0])))
 	ts.Check(err)
 	var signature bytes.Buffer
@@ -104,7 +104,7 @@ func sign(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 // rezip ZIP NAME FILE makes a zip that holds FILE as NAME, with no run bit.
-func rezip(ts *testscript.TestScript, _ bool, args []string) {
+func rezip(ts *testscript.TestScript, args []string) {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
 	entry, err := archive.CreateHeader(&zip.FileHeader{Name: args[1]})

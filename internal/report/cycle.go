@@ -22,6 +22,8 @@ type Cycle struct {
 	Kept    []Kept   `json:"kept,omitempty"`
 	Changes []Change `json:"changes"`
 	Outputs []Output `json:"outputs"`
+	// Stranded counts the objects that may exist outside the state. tfdev status lists them.
+	Stranded int `json:"stranded,omitempty"`
 	// Installed is when the build on the plugin path was put there.
 	Installed time.Time `json:"installed,omitzero"`
 	// Problems are JSON lines of their own, before the cycle's.
@@ -57,6 +59,11 @@ type Kept struct {
 }
 
 func (k Kept) String() string { return k.Address + " (" + k.Why + ")" }
+
+// StrandedLine words a number of objects that may exist outside the state.
+func StrandedLine(n int) string {
+	return Count(n, "object") + " may be stranded; see `tfdev status`"
+}
 
 // An Action is what happens to an object, in the engine's word.
 type Action string

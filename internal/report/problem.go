@@ -35,6 +35,8 @@ const (
 	Interrupted Kind = iota + 1
 	// ProviderCrashed is a provider that panicked, or exited without answering.
 	ProviderCrashed
+	// Standing is a warning about something that stays so from cycle to cycle. It is shown once.
+	Standing
 )
 
 // A Place is a position in a file. File is absolute; Source is the text of the line.

@@ -55,16 +55,40 @@ func (t Tone) Linef(format string, args ...any) Line {
 // Progress says what tfdev is busy with or, with Done, no longer is.
 type Progress struct {
 	Text string `json:"text"`
+	Work Work   `json:"-"`
 	Done bool   `json:"-"`
 }
 
 func (Progress) Type() string { return "progress" }
 
+// Work is the kind of a Progress.
+type Work int
+
+// The kinds. Ctrl+C cancels a build, but waits for the engine.
+const (
+	OtherWork Work = iota
+	BuildWork
+	EngineWork
+)
+
 // Busy reports progress and returns the function that ends it.
 func Busy(r Reporter, format string, args ...any) (done func()) {
-	text := fmt.Sprintf(format, args...)
-	r.Report(Progress{text, false})
-	return func() { r.Report(Progress{text, true}) }
+	return begin(r, OtherWork, fmt.Sprintf(format, args...))
+}
+
+// Building is Busy for a Go build. The text follows the word "building".
+func Building(r Reporter, format string, args ...any) (done func()) {
+	return begin(r, BuildWork, "building "+fmt.Sprintf(format, args...))
+}
+
+// Running is Busy for work of the engine's.
+func Running(r Reporter, format string, args ...any) (done func()) {
+	return begin(r, EngineWork, fmt.Sprintf(format, args...))
+}
+
+func begin(r Reporter, work Work, text string) (done func()) {
+	r.Report(Progress{Text: text, Work: work})
+	return func() { r.Report(Progress{Text: text, Work: work, Done: true}) }
 }
 
 // A Notice is worth knowing and needs no action.
@@ -82,6 +106,8 @@ func Notef(r Reporter, format string, args ...any) {
 // A Trace is a tool's command line or raw output, shown under --verbose.
 type Trace struct {
 	Text string `json:"text"`
+	// FromProvider says that the provider wrote the text, which may then hold any value that it was given.
+	FromProvider bool `json:"-"`
 }
 
 func (Trace) Type() string { return "trace" }

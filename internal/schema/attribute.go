@@ -1,6 +1,8 @@
 package schema
 
 import (
+	"slices"
+
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 )
@@ -30,23 +32,26 @@ func TypeOf(attribute *tfjson.SchemaAttribute) cty.Type {
 
 // Sensitive reports whether a block has a sensitive or write-only attribute of this name, at any depth.
 func Sensitive(block *tfjson.SchemaBlock, name string) bool {
+	return slices.Contains(SensitiveNames(block), name)
+}
+
+// SensitiveNames lists those attributes. block may be nil.
+func SensitiveNames(block *tfjson.SchemaBlock) (names []string) {
 	if block == nil {
-		return false
+		return nil
 	}
-	for key, attribute := range block.Attributes {
-		if key == name && (attribute.Sensitive || attribute.WriteOnly) {
-			return true
+	for name, attribute := range block.Attributes {
+		if attribute.Sensitive || attribute.WriteOnly {
+			names = append(names, name)
 		}
-		if nested := attribute.AttributeNestedType; nested != nil && Sensitive(asBlock(nested), name) {
-			return true
+		if nested := attribute.AttributeNestedType; nested != nil {
+			names = append(names, SensitiveNames(asBlock(nested))...)
 		}
 	}
 	for _, nested := range block.NestedBlocks {
-		if Sensitive(nested.Block, name) {
-			return true
-		}
+		names = append(names, SensitiveNames(nested.Block)...)
 	}
-	return false
+	return names
 }
 
 // asBlock lets what walks blocks walk a nested attribute too.

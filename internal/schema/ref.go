@@ -13,6 +13,7 @@ import (
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/git"
 	"github.com/tfdev/tfdev/internal/plugin"
+	"github.com/tfdev/tfdev/internal/private"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
 )
@@ -22,11 +23,11 @@ type Past struct {
 	Ref    string
 	Build  build.Build
 	Schema *Schema
-	dir    string
+	temp   *private.Scratch
 }
 
 // Close removes the build.
-func (p *Past) Close() error { return os.RemoveAll(p.dir) }
+func (p *Past) Close() error { return p.temp.Close() }
 
 // Shallow says that a clone may lack a tag.
 func Shallow(what string) *report.Problem {
@@ -48,12 +49,12 @@ func AtRef(
 	if err != nil {
 		return nil, err
 	}
-	defer report.Busy(r, "building %s at %s", p.Name, ref)()
-	dir, err := os.MkdirTemp("", "tfdev-ref-")
+	defer report.Building(r, "%s at %s", p.Name, ref)()
+	temp, err := private.NewTemp()
 	if err != nil {
 		return nil, err
 	}
-	past := &Past{Ref: ref, dir: dir}
+	past := &Past{Ref: ref, temp: temp}
 	defer func() {
 		if err != nil {
 			err = errors.Join(past.explain(err), past.Close())
@@ -64,7 +65,7 @@ func AtRef(
 	if err != nil {
 		return nil, err
 	}
-	binary := filepath.Join(dir, "bin", e.Platform.Exe(plugin.Prefix+p.Name))
+	binary := filepath.Join(temp.Dir, "bin", e.Platform.Exe(plugin.Prefix+p.Name))
 	flags = append(flags, "-buildvcs=false", "-ldflags=-s -w "+target.Ldflags)
 	if err := target.Compile(ctx, r, binary, flags...); err != nil {
 		return nil, err
@@ -79,7 +80,7 @@ func AtRef(
 }
 
 // tree is where the commit's files are copied.
-func (p *Past) tree() string { return filepath.Join(p.dir, "tree") }
+func (p *Past) tree() string { return filepath.Join(p.temp.Dir, "tree") }
 
 func resolve(ctx context.Context, repo git.Repo, ref string) (commit string, err error) {
 	commit, err = repo.Commit(ctx, ref)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/plugin"
+	"github.com/tfdev/tfdev/internal/private"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
 )
@@ -27,11 +28,12 @@ type Schema struct {
 func Load(
 	ctx context.Context, e *engine.Engine, name, binary string, env project.Env, r report.Reporter,
 ) (*Schema, error) {
-	dir, err := os.MkdirTemp("", "tfdev-schema-")
+	temp, err := private.NewTemp()
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(dir)
+	defer temp.Close()
+	dir := temp.Dir
 	address := project.LocalAddress(name)
 	if err := Require(dir, address, ""); err != nil {
 		return nil, err

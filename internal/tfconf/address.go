@@ -2,13 +2,14 @@ package tfconf
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // An Address names a module, a resource or one instance. A step with no key stands for all its instances.
@@ -19,11 +20,28 @@ type Step struct{ Name, Key string }
 
 // ParseAddress reads an address. A key that is not a literal is dropped; anything else unreadable gives nil.
 func ParseAddress(text string) Address {
+	// Most addresses have no key, and are quicker read without the parser.
+	names := strings.Split(text, ".")
+	if !slices.ContainsFunc(names, needsParser) {
+		a := make(Address, len(names))
+		for i, name := range names {
+			a[i].Name = name
+		}
+		return a
+	}
 	expr, diags := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
 	if diags.HasErrors() {
 		return nil
 	}
 	return addressOf(expr)
+}
+
+// needsParser reports whether a name is anything but ASCII letters, digits and underscores, led by no digit.
+func needsParser(name string) bool {
+	unusual := func(r rune) bool {
+		return r > unicode.MaxASCII || r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}
+	return name == "" || unicode.IsDigit(rune(name[0])) || strings.ContainsFunc(name, unusual)
 }
 
 func addressOf(expr hcl.Expression) (a Address) {
@@ -49,12 +67,14 @@ func (a Address) Follow(traversal hcl.Traversal) Address {
 			a = append(a, Step{Name: step.Name})
 		case hcl.TraverseIndex:
 			if len(a) > 0 {
-				a[len(a)-1].Key = "[" + string(hclwrite.TokensForValue(step.Key).Bytes()) + "]"
+				a[len(a)-1].Key = keyText(step.Key)
 			}
 		}
 	}
 	return a
 }
+
+func keyText(key cty.Value) string { return "[" + string(hclwrite.TokensForValue(key).Bytes()) + "]" }
 
 // addressIn reads an argument such as moved's from, which JSON writes as a string.
 func (c *Config) addressIn(m *Module, b *Block, name string) Address {
@@ -105,23 +125,12 @@ func (a Address) Covers(b Address) bool {
 	})
 }
 
-// A Pattern matches objects by address, type or glob.
-type Pattern struct{ re *regexp.Regexp }
-
-// Quotes around a key get lost in YAML and shells, and a pattern that protects should err towards matching.
-var unquote = strings.NewReplacer(`"`, "", `'`, "")
-
-// NewPattern reads an address or a type, in which * and ? are wildcards. Letter case does not count.
-func NewPattern(text string) Pattern {
-	glob := regexp.QuoteMeta(unquote.Replace(strings.TrimSpace(text)))
-	glob = strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(glob)
-	return Pattern{regexp.MustCompile(`(?is)^` + glob + `($|[.\[])`)}
+// AnyCovers reports whether one of the addresses covers a.
+func AnyCovers(addresses []Address, a Address) bool {
+	return slices.ContainsFunc(addresses, func(outer Address) bool { return outer.Covers(a) })
 }
 
-// Match reports whether the pattern names the resource instance at a, or a module that holds it.
-func (p Pattern) Match(a Address) bool {
-	if len(a) < 2 {
-		return false
-	}
-	return p.re.MatchString(unquote.Replace(a.String())) || p.re.MatchString(a.Resource()) || p.re.MatchString(a[len(a)-2].Name)
+// Address returns the address of a resource block in this module.
+func (m *Module) Address(resource *Block) Address {
+	return append(slices.Clone(m.Path), Step{Name: resource.Labels[0]}, Step{Name: resource.Labels[1]})
 }

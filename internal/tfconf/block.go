@@ -29,7 +29,8 @@ var topLevel = layout{
 func blocksOf(body hcl.Body, types layout) (blocks []*Block) {
 	var schema hcl.BodySchema
 	for name, labels := range types {
-		schema.Blocks = append(schema.Blocks, hcl.BlockHeaderSchema{Type: name, LabelNames: make([]string, labels)})
+		header := hcl.BlockHeaderSchema{Type: name, LabelNames: make([]string, labels)}
+		schema.Blocks = append(schema.Blocks, header)
 	}
 	content, _, _ := body.PartialContent(&schema)
 	for _, b := range content.Blocks {
@@ -63,13 +64,26 @@ func (b *Block) Attribute(name string) hcl.Expression {
 }
 
 // Literal returns an argument that is a constant string, number or bool, as text. It is empty otherwise.
-func (b *Block) Literal(name string) string { return literal(b.Attribute(name), nil) }
+func (b *Block) Literal(name string) string { return literal(b.Attribute(name)) }
 
-func literal(expr hcl.Expression, scope *hcl.EvalContext) string {
+// Label returns the block's first label, or nothing.
+func (b *Block) Label() string {
+	if len(b.Labels) == 0 {
+		return ""
+	}
+	return b.Labels[0]
+}
+
+func literal(expr hcl.Expression) string {
 	if expr == nil {
 		return ""
 	}
-	value, _ := expr.Value(scope)
+	value, _ := expr.Value(nil)
+	return asText(value)
+}
+
+// asText returns a known string, number or bool as text. It is empty otherwise.
+func asText(value cty.Value) string {
 	if text, err := convert.Convert(value, cty.String); err == nil && text.IsKnown() && !text.IsNull() {
 		return text.AsString()
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclparse"
 
 	"github.com/tfdev/tfdev/internal/report"
 )
@@ -32,9 +31,11 @@ type Config struct {
 	// Files holds each file that was read, by absolute path.
 	Files map[string][]byte
 
-	values   map[string][]value
-	parser   *hclparse.Parser
-	problems report.Problems
+	// definitions holds each root variable's, from the weakest to the strongest.
+	definitions map[string][]Definition
+	bodies      map[string]hcl.Body
+	unfetched   bool
+	problems    report.Problems
 }
 
 // A Module is one call of a folder of configuration.
@@ -47,24 +48,23 @@ type Module struct {
 
 	parent *Module
 	call   *Block
-	scope  *hcl.EvalContext
 }
 
-const (
-	maxFileSize = 64 << 20
-	maxDepth    = 32
-)
+const maxDepth = 32
 
 // Load reads the configuration in dir. With an error, it still returns all that it could read.
 func Load(dir string, opts Options) (*Config, error) {
-	c := &Config{Options: opts, Dir: dir, Files: map[string][]byte{}, parser: hclparse.NewParser()}
+	c := &Config{Options: opts, Dir: dir, Files: map[string][]byte{}, bodies: map[string]hcl.Body{}}
 	c.loadModule(&Module{Dir: dir}, c.fetched())
-	c.loadValues()
+	c.loadDefinitions()
 	return c, c.problems.Err()
 }
 
 // Root is the workspace's own module.
 func (c *Config) Root() *Module { return c.Modules[0] }
+
+// Incomplete reports whether some of the configuration did not parse, or is in a module that init has yet to fetch.
+func (c *Config) Incomplete() bool { return c.unfetched || len(c.problems) > 0 }
 
 // DataDir is where init keeps its work.
 func (c *Config) DataDir() string {
@@ -81,10 +81,15 @@ func (c *Config) abs(path string) string {
 	return filepath.Join(c.Dir, path)
 }
 
+// ModuleManifest is the file in which init lists the modules that it installed.
+func (c *Config) ModuleManifest() string {
+	return filepath.Join(c.DataDir(), "modules", "modules.json")
+}
+
 // fetched returns the folder of each module that init installed, by its key, such as "a.b".
 func (c *Config) fetched() map[string]string {
 	var manifest struct{ Modules []struct{ Key, Dir string } }
-	data, _ := os.ReadFile(filepath.Join(c.DataDir(), "modules", "modules.json"))
+	data, _ := os.ReadFile(c.ModuleManifest())
 	_ = json.Unmarshal(data, &manifest) // No manifest, no modules: init comes first.
 	dirs := map[string]string{}
 	for _, m := range manifest.Modules {
@@ -96,65 +101,56 @@ func (c *Config) fetched() map[string]string {
 func (c *Config) loadModule(m *Module, fetched map[string]string) {
 	c.Modules = append(c.Modules, m)
 	for _, path := range configFiles(m.Dir, c.Tofu) {
-		if body := c.parse(path); body != nil {
+		if body := c.read(path); body != nil {
 			m.Blocks = append(m.Blocks, blocksOf(body, topLevel)...)
 		}
 	}
 	for _, call := range m.Find("module") {
-		child := &Module{Path: append(slices.Clone(m.Path), Step{Name: "module"}, Step{Name: call.Labels[0]}), Remote: m.Remote, parent: m, call: call}
-		if source := filepath.ToSlash(call.Literal("source")); strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
-			child.Dir = filepath.Join(m.Dir, source)
-		} else {
-			var key []string
-			for i := 1; i < len(child.Path); i += 2 {
-				key = append(key, child.Path[i].Name)
-			}
-			child.Dir, child.Remote = fetched[strings.Join(key, ".")], true
-		}
+		child := m.called(call, fetched)
 		switch {
 		case m.within(child.Dir) || len(child.Path) > 2*maxDepth:
-			c.problems = append(c.problems, &report.Problem{What: "this module calls itself", Fix: "Correct its source.", Place: c.Place(call.Range)})
-		case child.Dir != "":
+			c.problems = append(c.problems, &report.Problem{
+				What:  "this module calls itself",
+				Fix:   "Correct its source.",
+				Place: c.Place(call.Range),
+			})
+		case child.Dir == "":
+			c.unfetched = true
+		default:
 			c.loadModule(child, fetched)
 		}
 	}
 }
 
-func (m *Module) within(dir string) bool {
-	return m != nil && (m.Dir == dir || m.parent.within(dir))
+// called returns the module that a block of m calls. It has no Dir if init has yet to fetch it.
+func (m *Module) called(call *Block, fetched map[string]string) *Module {
+	path := append(slices.Clone(m.Path), Step{Name: "module"}, Step{Name: call.Labels[0]})
+	child := &Module{Path: path, Remote: m.Remote, parent: m, call: call}
+	source := filepath.ToSlash(call.Literal("source"))
+	if strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
+		child.Dir = filepath.Join(m.Dir, source)
+		return child
+	}
+	var names []string
+	for i := 1; i < len(path); i += 2 {
+		names = append(names, path[i].Name)
+	}
+	child.Dir, child.Remote = fetched[strings.Join(names, ".")], true
+	return child
 }
 
-func (c *Config) parse(path string) hcl.Body {
-	if file, seen := c.parser.Files()[path]; seen {
-		return file.Body
-	}
-	if info, err := os.Stat(path); err == nil && info.Size() > maxFileSize {
-		c.problems = append(c.problems, &report.Problem{What: "the file is larger than 64 MiB", Fix: "Split it, or move it out of the workspace.", Place: report.Place{File: path}})
-		return nil
-	}
-	src, err := os.ReadFile(path)
-	if err != nil {
-		c.problems = append(c.problems, &report.Problem{What: err.Error(), Fix: "Put the file back, or stop naming it."})
-		return nil
-	}
-	c.Files[path] = src
-	parse := c.parser.ParseHCL
-	if strings.HasSuffix(path, ".json") {
-		parse = c.parser.ParseJSON
-	}
-	file, diags := parse(src, path)
-	// One slip sets off a run of follow-on errors, so the first is the one to show.
-	if len(diags) > 0 {
-		problem := &report.Problem{What: diags[0].Summary, Detail: diags[0].Detail, Place: report.Place{File: path}}
-		if diags[0].Subject != nil {
-			problem.Place = c.Place(*diags[0].Subject)
+// child returns the module that m calls under a name, or nil.
+func (c *Config) child(m *Module, name string) *Module {
+	for _, other := range c.Modules {
+		if other.parent == m && other.call.Labels[0] == name {
+			return other
 		}
-		c.problems = append(c.problems, problem)
 	}
-	if file == nil {
-		return nil
-	}
-	return file.Body
+	return nil
+}
+
+func (m *Module) within(dir string) bool {
+	return m != nil && (m.Dir == dir || m.parent.within(dir))
 }
 
 // Place returns where a range starts. It never quotes a file of variable values, which is where secrets are kept.

@@ -9,7 +9,8 @@ import (
 
 func hasSuffix(name string, suffixes ...string) bool {
 	// The engines pass over hidden files, which is what editors' lock and swap files are.
-	return !strings.HasPrefix(name, ".") && slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(name, s) })
+	hidden := strings.HasPrefix(name, ".")
+	return !hidden && slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(name, s) })
 }
 
 // IsConfigFile reports whether either engine reads a file of this name as configuration.
@@ -19,7 +20,8 @@ func IsConfigFile(name string) bool {
 
 // IsAutoVarFile reports whether the engines read a file of this name for variable values, unasked.
 func IsAutoVarFile(name string) bool {
-	return name == "terraform.tfvars" || name == "terraform.tfvars.json" || strings.HasSuffix(name, ".auto.tfvars") || strings.HasSuffix(name, ".auto.tfvars.json")
+	bare := strings.TrimSuffix(name, ".json")
+	return bare == "terraform.tfvars" || strings.HasSuffix(bare, ".auto.tfvars")
 }
 
 // HasFiles reports whether dir holds configuration for either engine.
@@ -45,12 +47,12 @@ func configFiles(dir string, tofu bool) []string {
 	for _, path := range all {
 		bare, isJSON := strings.CutSuffix(path, ".json")
 		stem := strings.TrimSuffix(bare, filepath.Ext(bare))
-		twin := stem + ".tofu"
+		forTofu := stem + ".tofu"
 		if isJSON {
-			twin += ".json"
+			forTofu += ".json"
 		}
 		switch {
-		case !tofu && path == twin, tofu && path != twin && slices.Contains(all, twin):
+		case !tofu && path == forTofu, tofu && path != forTofu && slices.Contains(all, forTofu):
 			// Terraform ignores x.tofu, and for OpenTofu it hides x.tf.
 		case filepath.Base(stem) == "override" || strings.HasSuffix(stem, "_override"):
 			overrides = append(overrides, path)

@@ -6,20 +6,31 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	tfaddr "github.com/hashicorp/terraform-registry-address"
+
+	"github.com/tfdev/tfdev/internal/textfile"
 )
 
 // A trail follows references from some expressions to everything that they depend on.
 type trail struct {
 	c    *Config
 	seen map[string]bool
-	// texts is what was written along the way, and files what was read from disk.
-	texts, files []string
-	resources    map[string]bool
+	// texts is what was written along the way.
+	texts       []string
+	expressions map[*Module][]hcl.Expression
+	// resources holds data sources too. variables are the root module's.
+	resources, variables map[string]bool
 }
 
 func (c *Config) newTrail() *trail {
-	return &trail{c: c, seen: map[string]bool{}, resources: map[string]bool{}}
+	return &trail{
+		c:           c,
+		seen:        map[string]bool{},
+		expressions: map[*Module][]hcl.Expression{},
+		resources:   map[string]bool{},
+		variables:   map[string]bool{},
+	}
 }
 
 func (t *trail) block(m *Module, b *Block) {
@@ -32,19 +43,12 @@ func (t *trail) block(m *Module, b *Block) {
 
 func (t *trail) expression(m *Module, expr hcl.Expression) {
 	t.texts = append(t.texts, t.c.Text(expr))
-	t.files = append(t.files, t.c.filesRead(m, expr)...)
+	t.expressions[m] = append(t.expressions[m], expr)
 	for _, traversal := range expr.Variables() {
-		a := Address(nil).Follow(traversal)
-		length := 2
-		if a[0].Name == "data" || a[0].Name == "ephemeral" {
-			length = 3
-		}
-		if len(a) < length {
-			continue
-		}
-		if name := slices.Concat(m.Path, a[:length]).Resource(); !t.seen[name] {
+		a := referenced(traversal)
+		if name := slices.Concat(m.Path, a).Resource(); a != nil && !t.seen[name] {
 			t.seen[name] = true
-			t.reference(m, a[:length])
+			t.reference(m, a)
 		}
 	}
 }
@@ -53,11 +57,7 @@ func (t *trail) reference(m *Module, a Address) {
 	name := a[len(a)-1].Name
 	switch a[0].Name {
 	case "var":
-		if m.parent == nil {
-			t.texts = append(t.texts, t.c.Assignments()[name]...)
-		} else if argument := m.call.Attribute(name); argument != nil {
-			t.expression(m.parent, argument)
-		}
+		t.variable(m, name)
 	case "local":
 		for _, locals := range m.Find("locals") {
 			if expr := locals.Attribute(name); expr != nil {
@@ -65,35 +65,71 @@ func (t *trail) reference(m *Module, a Address) {
 			}
 		}
 	case "module":
-		for _, child := range t.c.Modules {
-			if child.parent == m && child.call.Labels[0] == name {
-				for _, output := range child.Find("output") {
-					t.block(child, output)
-				}
+		if child := t.c.child(m, name); child != nil {
+			for _, output := range child.Find("output") {
+				t.block(child, output)
 			}
 		}
 	case "data", "ephemeral":
-		for _, b := range m.Find(a[0].Name, a[1].Name, name) {
-			t.block(m, b)
-		}
+		t.resource(m, a, m.Find(a[0].Name, a[1].Name, name))
 	default:
-		for _, b := range m.Find("resource", a[0].Name, name) {
-			t.resources[slices.Concat(m.Path, a).Resource()] = true
-			t.block(m, b)
-		}
+		t.resource(m, a, m.Find("resource", a[0].Name, name))
 	}
 }
 
-// DependsOn lists the resources that the one at a refers to, directly or not.
-// The state has this too, but not after an import, nor for a reference added since the last apply.
-func (c *Config) DependsOn(a Address) []string {
-	t := c.newTrail()
-	if m, blocks := c.Resource(a); m != nil {
-		for _, b := range blocks {
-			t.block(m, b)
+func (t *trail) variable(m *Module, name string) {
+	if m.parent == nil {
+		t.variables[name] = true
+		t.texts = append(t.texts, t.c.Assignments(name)...)
+	} else if argument := m.call.Attribute(name); argument != nil {
+		t.expression(m.parent, argument)
+	}
+}
+
+func (t *trail) resource(m *Module, a Address, blocks []*Block) {
+	for _, b := range blocks {
+		t.resources[slices.Concat(m.Path, a).Resource()] = true
+		t.block(m, b)
+	}
+}
+
+// Needs is what a block rests on, directly or not.
+type Needs struct {
+	// Resources are the resources and data sources that it refers to. The state has them too,
+	// but not after an import, nor for a reference that was added since the last apply.
+	Resources []string
+	// Values are the constants that it is built from, among which may be an id that was pasted in.
+	Values []string
+}
+
+func (t *trail) needs() Needs {
+	needs := Needs{Resources: slices.Sorted(maps.Keys(t.resources))}
+	for name := range t.variables {
+		needs.Values = append(needs.Values, leavesAndKeys(t.c.Variable(name).Value)...)
+	}
+	for _, expressions := range t.expressions {
+		for _, expr := range expressions {
+			whole, _ := expr.Value(nil)
+			needs.Values = append(needs.Values, leavesAndKeys(whole)...)
+			walk(expr, func(node hclsyntax.Node) {
+				if part, ok := node.(*hclsyntax.LiteralValueExpr); ok {
+					needs.Values = append(needs.Values, leaves(part.Val)...)
+				}
+			})
 		}
 	}
-	return slices.Sorted(maps.Keys(t.resources))
+	needs.Values = slices.Compact(slices.Sorted(slices.Values(needs.Values)))
+	return needs
+}
+
+// Needs returns what the resource at a rests on.
+func (c *Config) Needs(a Address) Needs {
+	t := c.newTrail()
+	m, blocks := c.Resource(a)
+	for _, b := range blocks {
+		t.block(m, b)
+	}
+	return t.needs()
 }
 
 // Resource returns the blocks that declare the resource at a: one, and its overrides.
@@ -106,30 +142,73 @@ func (c *Config) Resource(a Address) (*Module, []*Block) {
 	return nil, nil
 }
 
-// Connection returns all that decides where these providers send their calls:
-// their blocks with every value behind them, and the content of the files that those read.
-func (c *Config) Connection(providers []tfaddr.Provider) (texts []string, files map[string]string) {
+// Resources lists the addresses of the resource blocks, in the order written.
+func (c *Config) Resources() (all []Address) {
+	for _, m := range c.Modules {
+		for _, b := range m.Find("resource") {
+			all = append(all, m.Address(b))
+		}
+	}
+	return all
+}
+
+// ProviderVariables returns the names of the root variables that any provider block rests on.
+func (c *Config) ProviderVariables() map[string]bool {
+	t := c.newTrail()
+	for _, m := range c.Modules {
+		for _, b := range m.Find("provider") {
+			t.block(m, b)
+		}
+	}
+	return t.variables
+}
+
+// A Connection is all in the configuration that decides where a provider sends its calls.
+type Connection struct {
+	// Texts are the provider's blocks, and every value behind them.
+	Texts []string
+	// Files holds the content of the files that those read, by path.
+	Files map[string]string
+}
+
+// Connection returns that of the provider with these addresses.
+func (c *Config) Connection(providers []tfaddr.Provider) Connection {
 	t := c.newTrail()
 	for _, r := range c.Requirements() {
 		if slices.Contains(providers, r.Address) {
-			for _, b := range r.Module.Find("provider", r.Name) {
-				t.block(r.Module, b)
-			}
-			// A resource that moves to another alias goes elsewhere too.
-			for _, b := range r.Module.Find("resource") {
-				if alias := b.Attribute("provider"); alias != nil && b.ProviderName() == r.Name {
-					t.texts = append(append(t.texts, b.Labels...), c.Text(alias))
+			t.provider(r)
+		}
+	}
+	return Connection{Texts: t.texts, Files: t.files()}
+}
+
+func (t *trail) provider(r Requirement) {
+	for _, b := range r.Module.Find("provider", r.Name) {
+		t.block(r.Module, b)
+	}
+	// A resource that moves to another alias goes elsewhere too.
+	for _, b := range r.Module.Find("resource") {
+		if alias := b.Attribute("provider"); alias != nil && b.ProviderName() == r.Name {
+			t.texts = append(append(t.texts, b.Labels...), t.c.Text(alias))
+		}
+	}
+	if call := r.Module.call; call != nil && call.Attribute("providers") != nil {
+		t.texts = append(t.texts, t.c.Text(call.Attribute("providers")))
+	}
+}
+
+// files reads the files that the trail's expressions do.
+func (t *trail) files() map[string]string {
+	files := map[string]string{}
+	for _, s := range t.c.rootScope(t.c.allFunctions(), nil).all() {
+		for _, expr := range t.expressions[s.Module] {
+			for _, path := range s.filesRead(expr, instance{}) {
+				if !textfile.IsPipe(path) {
+					content, _ := os.ReadFile(path)
+					files[path] = string(content)
 				}
-			}
-			if r.Module.call != nil && r.Module.call.Attribute("providers") != nil {
-				t.texts = append(t.texts, c.Text(r.Module.call.Attribute("providers")))
 			}
 		}
 	}
-	files = map[string]string{}
-	for _, path := range t.files {
-		content, _ := os.ReadFile(path)
-		files[path] = string(content)
-	}
-	return t.texts, files
+	return files
 }

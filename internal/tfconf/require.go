@@ -43,10 +43,10 @@ func (c *Config) Requirements() (all []Requirement) {
 		for _, settings := range m.Find("terraform") {
 			for _, required := range settings.Nested("required_providers", 0) {
 				for _, entry := range required.Attributes() {
-					fields := map[string]string{"version": literal(entry.Expr, nil)}
+					fields := map[string]string{"version": literal(entry.Expr)}
 					pairs, _ := hcl.ExprMap(entry.Expr)
 					for _, pair := range pairs {
-						fields[literal(pair.Key, nil)] = literal(pair.Value, nil)
+						fields[literal(pair.Key)] = literal(pair.Value)
 					}
 					add(entry.Name, fields["source"], fields["version"], entry.Range)
 				}
@@ -54,7 +54,8 @@ func (c *Config) Requirements() (all []Requirement) {
 		}
 		for _, b := range m.Blocks {
 			name := b.ProviderName()
-			if name != "" && name != "terraform" && !slices.ContainsFunc(mine, func(r Requirement) bool { return r.Name == name }) {
+			declared := slices.ContainsFunc(mine, func(r Requirement) bool { return r.Name == name })
+			if name != "" && name != "terraform" && !declared {
 				add(name, "", "", b.Range)
 			}
 		}
@@ -75,7 +76,8 @@ func (c *Config) Requirement(providers []tfaddr.Provider) (Requirement, bool) {
 
 // ProviderBlocks returns the root module's blocks for a provider that have no alias: one, and its overrides.
 func (c *Config) ProviderBlocks(name string) []*Block {
-	return slices.DeleteFunc(c.Root().Find("provider", name), func(b *Block) bool { return b.Attribute("alias") != nil })
+	aliased := func(b *Block) bool { return b.Attribute("alias") != nil }
+	return slices.DeleteFunc(c.Root().Find("provider", name), aliased)
 }
 
 // ProviderName returns the local name of the provider that a block configures or belongs to.
@@ -123,7 +125,8 @@ func (r Requirement) Admits(v string) bool {
 func (c *Config) EngineConstraints() (all version.Constraints) {
 	for _, m := range c.Modules {
 		for _, settings := range m.Find("terraform") {
-			constraints, _ := version.NewConstraint(settings.Literal("required_version")) // The engine explains a bad one.
+			// The engine explains a bad one.
+			constraints, _ := version.NewConstraint(settings.Literal("required_version"))
 			all = append(all, constraints...)
 		}
 	}
@@ -140,6 +143,31 @@ func (c *Config) Backend() (backend *Block) {
 	return backend
 }
 
+// BackendText returns the backend block without its comments and layout, or nothing.
+func (c *Config) BackendText() string {
+	backend := c.Backend()
+	if backend == nil {
+		return ""
+	}
+	return strings.Join(c.texts(backend), " ")
+}
+
+// HidesState reports whether a file of configuration makes the state remote or encrypted.
+func HidesState(name string, src []byte) bool {
+	body, _ := parse(name, src)
+	if body == nil {
+		return false
+	}
+	for _, settings := range blocksOf(body, layout{"terraform": 0}) {
+		for _, b := range blocksOf(settings.Body, layout{"backend": 1, "cloud": 0, "encryption": 0}) {
+			if b.Label() != "local" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // InitInputs returns the parts of the configuration that init acts on.
 func (c *Config) InitInputs() (inputs []string) {
 	for _, r := range c.Requirements() {
@@ -147,11 +175,12 @@ func (c *Config) InitInputs() (inputs []string) {
 	}
 	for _, m := range c.Modules {
 		for _, call := range m.Find("module") {
-			inputs = append(inputs, strings.Join([]string{m.Path.String(), call.Labels[0], call.Literal("source"), call.Literal("version")}, " "))
+			parts := []string{m.Path.String(), call.Labels[0], call.Literal("source"), call.Literal("version")}
+			inputs = append(inputs, strings.Join(parts, " "))
 		}
 	}
-	if backend := c.Backend(); backend != nil {
-		inputs = append(inputs, strings.Join(c.texts(backend), " "))
+	if backend := c.BackendText(); backend != "" {
+		inputs = append(inputs, backend)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(inputs)))
 }

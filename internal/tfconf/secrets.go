@@ -1,7 +1,6 @@
 package tfconf
 
 import (
-	"os"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -9,56 +8,71 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// Secrets returns the values of sensitive variables, of sensitive() calls, and
-// of the arguments that isSensitive picks by block label and name.
-func (c *Config) Secrets(isSensitive func(b *Block, name string) bool) (secrets []string) {
-	add := func(v cty.Value) { secrets = append(secrets, leaves(v)...) }
-	evaluate := func(m *Module, expr hcl.Expression) {
-		v, _ := expr.Value(c.scope(m))
-		add(v)
-		for _, path := range c.filesRead(m, expr) {
-			if info, err := os.Stat(path); err == nil && info.Size() < 1<<20 {
-				content, _ := os.ReadFile(path)
-				secrets = append(secrets, strings.TrimSpace(string(content)))
-			}
-		}
-	}
-	for _, m := range c.Modules {
-		for _, b := range m.Blocks {
+// Secrets are the secret values in a configuration.
+type Secrets struct {
+	Values []string
+	// Partial says that some are known only to the engine.
+	Partial bool
+}
+
+// Secrets evaluates the sensitive variables and outputs, the sensitive() calls, and
+// the arguments that isSensitive picks by block and name. objects may be nil.
+func (c *Config) Secrets(isSensitive func(b *Block, name string) bool, objects Objects) (secrets Secrets) {
+	for _, s := range c.rootScope(c.allFunctions(), objects).all() {
+		for _, b := range s.Blocks {
 			if b.Type == "variable" && (b.Literal("sensitive") == "true" || b.Literal("ephemeral") == "true") {
-				if variables := c.scope(m).Variables["var"]; variables.Type().HasAttribute(b.Labels[0]) {
-					add(variables.GetAttr(b.Labels[0]))
-				}
-				for _, overridden := range c.values[b.Labels[0]] {
-					add(overridden.value)
+				secrets.Values = append(secrets.Values, leaves(s.variable(b.Label()))...)
+				for _, overridden := range c.definitions[b.Label()] {
+					secrets.Values = append(secrets.Values, leaves(overridden.Value)...)
 				}
 			}
-			for _, attribute := range b.Attributes() {
-				if isSensitive(b, attribute.Name) || b.Type == "output" && attribute.Name == "value" && b.Literal("sensitive") == "true" {
-					evaluate(m, attribute.Expr)
+			for _, expr := range secretExpressions(b, isSensitive) {
+				for _, in := range s.instances(b) {
+					secrets.add(s, expr, in)
 				}
-				calls(attribute.Expr, func(call *hclsyntax.FunctionCallExpr) {
-					if call.Name == "sensitive" {
-						evaluate(m, call.Args[0])
-					}
-				})
-				// A nested attribute is written as an object's key.
-				eachKey(attribute.Expr, func(key string, value hcl.Expression) {
-					if isSensitive(b, key) {
-						evaluate(m, value)
-					}
-				})
 			}
 		}
 	}
 	return secrets
 }
 
+func (secrets *Secrets) add(s *scope, expr hcl.Expression, in instance) {
+	value := s.value(expr, in)
+	secrets.Values = append(secrets.Values, leaves(value)...)
+	secrets.Partial = secrets.Partial || !value.IsWhollyKnown()
+	for _, path := range s.filesRead(expr, in) {
+		if content, err := s.config.readData(path); err == nil {
+			secrets.Values = append(secrets.Values, strings.TrimSpace(content))
+		}
+	}
+}
+
+func secretExpressions(b *Block, isSensitive func(b *Block, name string) bool) (found []hcl.Expression) {
+	for _, attribute := range b.Attributes() {
+		sensitiveOutput := b.Type == "output" && attribute.Name == "value" && b.Literal("sensitive") == "true"
+		if sensitiveOutput || isSensitive(b, attribute.Name) {
+			found = append(found, attribute.Expr)
+		}
+		calls(attribute.Expr, func(call *hclsyntax.FunctionCallExpr) {
+			if call.Name == "sensitive" {
+				found = append(found, call.Args[0])
+			}
+		})
+		// A nested attribute is written as an object's key.
+		eachKey(attribute.Expr, func(key string, value hcl.Expression) {
+			if isSensitive(b, key) {
+				found = append(found, value)
+			}
+		})
+	}
+	return found
+}
+
 func eachKey(expr hcl.Expression, visit func(key string, value hcl.Expression)) {
 	items, _ := hcl.ExprList(expr)
 	pairs, _ := hcl.ExprMap(expr)
 	for _, pair := range pairs {
-		visit(literal(pair.Key, nil), pair.Value)
+		visit(literal(pair.Key), pair.Value)
 		items = append(items, pair.Value)
 	}
 	for _, item := range items {
@@ -78,6 +92,22 @@ func leaves(v cty.Value) (texts []string) {
 			texts = append(texts, leaf.AsString())
 		case leaf.Type() == cty.Number:
 			texts = append(texts, leaf.AsBigFloat().Text('f', -1))
+		}
+	}
+	return texts
+}
+
+// leavesAndKeys returns those, and the keys of the maps and objects in the value.
+func leavesAndKeys(v cty.Value) []string {
+	if v == cty.NilVal {
+		return nil
+	}
+	texts := leaves(v)
+	for _, part := range cty.DeepValues(v) {
+		if part.IsKnown() && !part.IsNull() && (part.Type().IsMapType() || part.Type().IsObjectType()) {
+			for key := range part.Elements() {
+				texts = append(texts, key.AsString())
+			}
 		}
 	}
 	return texts

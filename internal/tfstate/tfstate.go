@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -21,6 +19,8 @@ type State struct {
 	// Raw is the file. It is empty when there is no state.
 	Raw     []byte
 	Lineage string
+	// Serial grows with each write in one lineage.
+	Serial  int64
 	Objects []*Object
 	// Data holds the data sources' results, which are not objects.
 	Data    []*Object
@@ -32,15 +32,22 @@ type Object struct {
 	Address  string
 	Type     string
 	Provider tfaddr.Provider `json:"-"`
+	// Alias tells the provider's blocks apart. It is empty for the root module's default one.
+	Alias string `json:"-"`
 	// ProviderInstance is where OpenTofu names a provider block that has for_each.
 	ProviderInstance string `json:"provider"`
 	// Attributes is decoded JSON, with numbers as json.Number.
 	Attributes map[string]any  `json:"attributes"`
 	Identity   json.RawMessage `json:"identity"`
 	// Dependencies are resources, without instance keys.
-	Dependencies   []string `json:"dependencies"`
-	Status         string   `json:"status"`
-	IndexKey       any      `json:"index_key"`
+	Dependencies []string `json:"dependencies"`
+	// Status is "tainted" after a Create that failed but saved something, and else empty.
+	Status string `json:"status"`
+	// Deposed is set on an object that awaits its destroy, and shares its address with the one that replaces it.
+	Deposed string `json:"deposed"`
+	// SkipDestroy is how OpenTofu remembers destroy = false.
+	SkipDestroy    bool `json:"skip_destroy"`
+	IndexKey       any  `json:"index_key"`
 	SensitivePaths [][]struct {
 		Value any `json:"value"`
 	} `json:"sensitive_attributes"`
@@ -82,6 +89,7 @@ func Parse(raw []byte) (*State, error) {
 	var file struct {
 		Version   int
 		Lineage   string
+		Serial    int64
 		Encrypted string `json:"encrypted_data"`
 		Outputs   map[string]Output
 		Resources []storedResource
@@ -95,17 +103,14 @@ func Parse(raw []byte) (*State, error) {
 	if file.Version != 4 {
 		return nil, fmt.Errorf("its format is version %d, not 4", file.Version)
 	}
-	state := &State{Raw: raw, Lineage: file.Lineage, Outputs: file.Outputs}
+	state := &State{Raw: raw, Lineage: file.Lineage, Serial: file.Serial, Outputs: file.Outputs}
 	for _, r := range file.Resources {
 		for _, raw := range r.Instances {
 			o := &Object{resource: r.resource, raw: raw}
 			if err := decode(raw, o); err != nil {
 				return nil, err
 			}
-			// The provider is written as module.m.provider["ADDRESS"].alias.
-			_, source, _ := strings.Cut(r.Provider+o.ProviderInstance, `provider["`)
-			source, _, _ = strings.Cut(source, `"`)
-			o.Provider, _ = tfaddr.ParseProviderSource(source)
+			o.Provider, o.Alias = parseProvider(r.Provider + o.ProviderInstance)
 			o.Type, o.Address = r.Type, r.address()+key(o.IndexKey)
 			if r.Mode == "managed" {
 				state.Objects = append(state.Objects, o)
@@ -115,6 +120,14 @@ func Parse(raw []byte) (*State, error) {
 		}
 	}
 	return state, nil
+}
+
+// parseProvider reads module.m.provider["ADDRESS"].alias.
+func parseProvider(text string) (address tfaddr.Provider, alias string) {
+	module, rest, _ := strings.Cut(text, `provider["`)
+	source, name, _ := strings.Cut(rest, `"]`)
+	address, _ = tfaddr.ParseProviderSource(source)
+	return address, module + strings.TrimPrefix(name, ".")
 }
 
 func decode[T any](raw []byte, into *T) error {
@@ -133,14 +146,14 @@ func key(index any) string {
 	return ""
 }
 
-// Find returns the object at an address, or nil.
-func (s *State) Find(address string) *Object {
+// Find returns the object at an address, or nil. It gives a deposed one only if there is no other.
+func (s *State) Find(address string) (found *Object) {
 	for _, o := range s.Objects {
-		if o.Address == address {
-			return o
+		if o.Address == address && (found == nil || o.Deposed == "") {
+			found = o
 		}
 	}
-	return nil
+	return found
 }
 
 // Addresses lists the objects' addresses.
@@ -160,75 +173,21 @@ func (o *Object) ID() string {
 	return ""
 }
 
-// Secrets returns the values that the state marks sensitive.
-func (s *State) Secrets() (secrets []string) {
-	for _, objects := range [][]*Object{s.Objects, s.Data} {
-		for _, o := range objects {
-			for _, path := range o.SensitivePaths {
-				var value any = o.Attributes
-				for _, step := range path {
-					value = child(value, step.Value)
-				}
-				secrets = append(secrets, Leaves(value)...)
-			}
-		}
+// Resource returns the object's address without its own key. The keys of its modules stay.
+func (o *Object) Resource() string { return strings.TrimSuffix(o.Address, key(o.IndexKey)) }
+
+// WithID words an address with an id, by which a person can find the object. The id may be empty.
+func WithID(address, id string) string {
+	if id == "" {
+		return address
 	}
-	for _, output := range s.Outputs {
-		var value any
-		if output.Sensitive && decode(output.Value, &value) == nil {
-			secrets = append(secrets, Leaves(value)...)
-		}
-	}
-	return secrets
+	return address + " (id " + id + ")"
 }
 
-// child follows one step of a path: an attribute's name, or an index as {"value": ..., "type": ...}.
-func child(parent, step any) any {
-	if index, ok := step.(map[string]any); ok {
-		step = index["value"]
+// Describe lists objects with their ids.
+func Describe(objects []*Object) (texts []string) {
+	for _, o := range objects {
+		texts = append(texts, WithID(o.Address, o.ID()))
 	}
-	name := fmt.Sprint(step)
-	switch parent := parent.(type) {
-	case map[string]any:
-		return parent[name]
-	case []any:
-		if i, err := strconv.Atoi(name); err == nil && i >= 0 && i < len(parent) {
-			return parent[i]
-		}
-	}
-	return parent
-}
-
-// Leaves returns the strings and numbers in decoded JSON.
-func Leaves(value any) (leaves []string) {
-	switch value := value.(type) {
-	case string:
-		return []string{value}
-	case json.Number:
-		return []string{value.String()}
-	case []any:
-		for _, item := range value {
-			leaves = append(leaves, Leaves(item)...)
-		}
-	case map[string]any:
-		for _, item := range value {
-			leaves = append(leaves, Leaves(item)...)
-		}
-	}
-	return leaves
-}
-
-// Sensitive reports whether the state marks an attribute, or a part of it, as sensitive.
-func (o *Object) Sensitive(name string) bool {
-	for _, path := range o.SensitivePaths {
-		if len(path) == 0 || path[0].Value == name {
-			return true
-		}
-	}
-	return false
-}
-
-// Zero reports whether a value is null, empty, 0 or false.
-func Zero(value any) bool {
-	return slices.Contains([]string{"null", `""`, "[]", "{}", "0", "false"}, Display(value))
+	return texts
 }

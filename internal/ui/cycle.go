@@ -68,6 +68,9 @@ func (u *UI) printCycle(c report.Cycle) {
 	if len(lines) > 2*mostLines+2 && !u.Verbose {
 		lines = append(lines[:2*mostLines+2], u.out.dim("…"))
 	}
+	if c.Stranded > 0 {
+		lines = append(lines, u.out.warn(report.StrandedLine(c.Stranded)))
+	}
 	for i := range lines {
 		lines[i] = margin + lines[i]
 	}

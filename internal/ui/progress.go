@@ -3,7 +3,6 @@ package ui
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tfdev/tfdev/internal/report"
@@ -19,16 +18,16 @@ const (
 type progress struct {
 	live, drawn, paused bool
 	// tasks may nest, or overlap as the destroy and the link do. The latest is shown.
-	tasks []string
+	tasks []report.Progress
 	since time.Time
 	timer *time.Timer
 }
 
 func (u *UI) setProgress(event report.Progress) {
-	p, text := &u.progress, u.clean(event.Text)
+	p, task := &u.progress, report.Progress{Text: u.clean(event.Text), Work: event.Work}
 	if !event.Done {
-		p.tasks = append(p.tasks, text)
-	} else if i := slices.Index(p.tasks, text); i >= 0 {
+		p.tasks = append(p.tasks, task)
+	} else if i := slices.Index(p.tasks, task); i >= 0 {
 		p.tasks = slices.Delete(p.tasks, i, i+1)
 	}
 	switch {
@@ -55,11 +54,11 @@ func (u *UI) tick() {
 func (u *UI) drawProgress() {
 	p := &u.progress
 	task := p.tasks[len(p.tasks)-1]
-	text, elapsed := task+"…", time.Since(p.since).Truncate(time.Second)
+	text, elapsed := task.Text+"…", time.Since(p.since).Truncate(time.Second)
 	if elapsed >= time.Second {
 		text += " " + elapsed.String()
 	}
-	if elapsed >= 10*time.Second && strings.HasPrefix(task, "building") {
+	if elapsed >= 10*time.Second && task.Work == report.BuildWork {
 		text += " (a first build compiles every dependency)"
 	}
 	if !p.live {
@@ -93,7 +92,7 @@ func (u *UI) stopProgress() {
 func (u *UI) Interrupted() {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if slices.ContainsFunc(u.progress.tasks, func(task string) bool { return !strings.HasPrefix(task, "building") }) {
+	if slices.ContainsFunc(u.progress.tasks, func(task report.Progress) bool { return task.Work == report.EngineWork }) {
 		u.write(u.Err, u.err.dim("waiting for the engine to finish; Ctrl+C again asks it to stop early"))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"net/url"
 	"reflect"
 	"regexp"
 	"slices"
@@ -30,10 +31,11 @@ func (s *secrets) add(values []string) {
 		if s.forms[value] || len(strings.TrimSpace(value)) < shortestSecret || value == "true" || value == "false" {
 			continue
 		}
-		// It may come back quoted, or a line at a time.
+		// It may come back quoted, in a URL, or a line at a time.
 		inGo := strconv.Quote(value)
 		inJSON, _ := json.Marshal(value)
 		s.forms[value], s.forms[inGo[1:len(inGo)-1]], s.forms[string(inJSON[1:len(inJSON)-1])] = true, true, true
+		s.forms[strings.TrimSpace(value)], s.forms[url.QueryEscape(value)] = true, true
 		for line := range strings.Lines(value) {
 			if line = strings.TrimSpace(line); len(line) >= 2*shortestSecret {
 				s.forms[line] = true

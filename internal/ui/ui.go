@@ -72,6 +72,9 @@ func (u *UI) Report(event report.Event) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	event = u.secrets.mask(event)
+	if p, ok := event.(*report.Problem); ok && p.Kind == report.Standing && !u.fresh(p.File+p.Error()) {
+		return
+	}
 	if u.JSON {
 		u.printJSON(event)
 		return

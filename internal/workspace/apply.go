@@ -1,25 +1,34 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/engine"
+	"github.com/tfdev/tfdev/internal/ledger"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/sandbox"
 	"github.com/tfdev/tfdev/internal/tfstate"
 )
 
-// These mark a failed Apply that changed nothing, and that a Destroy with the old build may cure.
-var (
-	// ErrMoved means that the provider block now leads away from the objects.
-	ErrMoved = fmt.Errorf("the provider block points elsewhere: %w", report.ErrReported)
-	// ErrMisfit means that the build cannot read the state.
-	ErrMisfit = fmt.Errorf("the state no longer fits the schema: %w", report.ErrReported)
-)
+// ErrRerouted marks an Apply that changed nothing, as the provider block now leads away from the objects.
+// A Destroy, which goes through the old block, may cure that.
+var ErrRerouted = fmt.Errorf("the provider block points elsewhere: %w", report.ErrReported)
+
+// ApplyOptions make an apply differ from the cycle's.
+type ApplyOptions struct {
+	Variation
+	// Targets, if any, are all that the apply takes.
+	Targets []string
+	// Trial, if set, makes the apply leave kept objects exactly as they are.
+	Trial *Trial
+	// Plan, if set, is a saved plan of the present files that the caller has judged. It is applied as it is.
+	Plan string
+}
 
 // A Result is what an apply did, or what a plan would do.
 type Result struct {
@@ -31,185 +40,167 @@ type Result struct {
 }
 
 // Rebuilt reports whether another build than b wrote the state last.
-func (s *Session) Rebuilt(b build.Build) bool { return s.record.Made.Build != b.ID }
+func (s *Session) Rebuilt(b build.Build) bool { return s.store.Record().Applied.Build != b.ID }
 
-func (s *Session) serve(ctx context.Context, runner *engine.Runner, b build.Build) error {
-	// Older engines do not mark the schema's sensitive attributes in the state.
-	if runner.Logs = s.Project.Settings.Logs; s.Verbose || runner.Logs != "" || !s.Engine.AtLeast("1.11") {
-		s.learnSecrets(ctx, b)
-	}
-	binary, err := s.store.keep(b)
-	if err == nil && s.Attached != nil && s.Attached.Build == b.ID {
-		runner.Attach(s.Attached.Provider, s.addresses())
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	return runner.Serve(binary, s.addresses())
-}
-
-// Apply applies the present configuration with b. It stops first if that would destroy a protected object.
-func (s *Session) Apply(ctx context.Context, b build.Build) (Result, error) {
-	if err := errors.Join(s.reload(), s.serve(ctx, s.runner, b)); err != nil {
+// Apply applies the present configuration with b. It stops first if that would destroy a kept object.
+func (s *Session) Apply(ctx context.Context, b build.Build, opts ApplyOptions) (Result, error) {
+	defer s.gate.Release()
+	if err := s.read(ctx, opts.Variation); err != nil {
 		return Result{}, err
 	}
-	p, err := s.pending(b)
+	command, err := s.prepareApply(ledger.OwnApply, b, opts.Files)
 	if err != nil {
 		return Result{}, err
 	}
-	op := engine.Op{Vars: s.Config.EffectiveVars()}
-	if s.Trial != nil {
-		op.Targets = s.Trial.Targets
+	site, err := s.site(ctx, b, opts.Files)
+	if err != nil {
+		return Result{}, err
 	}
-	kept, sh, before := s.Kept(Created), s.shiftTo(p.Maker), s.State
-	if s.record.Made.Unsure && len(before.Objects) > 0 {
-		sh.surroundings = append(sh.surroundings, "perhaps the variables that it was given")
-	}
-	plan := &engine.Outcome{}
-	// With nothing to guard, one command does what three would.
-	if s.Trial != nil && s.Trial.Plan != "" {
-		op.PlanFile = s.Trial.Plan
-		op = s.Saved(op)
-	} else if len(kept) > 0 || len(p.Imports) > 0 || sh.any() || s.Trial != nil && s.Trial.Files != nil {
-		op.PlanFile = s.Scratch("apply.tfplan")
-		if plan, err = s.checkedPlan(ctx, b, op, kept, sh); err != nil {
+	defer site.Close()
+
+	op, checked := engine.Op{Vars: site.Vars, Targets: opts.Targets}, &plan{Outcome: &engine.Outcome{}}
+	if opts.Plan != "" {
+		op = site.ApplyOf(engine.Op{PlanFile: opts.Plan})
+	} else if s.needsCheck(command, opts) {
+		if checked, err = s.checkedPlan(ctx, b, site, s.rerouting(command.Apply), opts); err != nil {
 			return Result{}, err
 		}
-		op = s.Saved(op)
+		op = site.ApplyOf(checked.op)
 	}
-	defer report.Busy(s.Reporter, "applying")()
-	outcome, err := s.transact(ctx, p, func(watch func(engine.Message)) *engine.Outcome {
-		op.Watch = watch
-		return s.runner.Apply(ctx, op)
-	})
+	if err := s.serve(ctx, s.runner, b); err != nil {
+		return Result{}, err
+	}
+
+	defer report.Running(s.tools.Reporter, "applying")()
+	before := s.State()
+	outcome, _, err := s.transact(ctx, s.applying(ctx, command, op, checked, opts.Files))
 	if err != nil {
 		return Result{}, err
 	}
-	outcome.Diagnostics = append(plan.Diagnostics, outcome.Diagnostics...)
+	outcome.Diagnostics = append(checked.Diagnostics, outcome.Diagnostics...)
 	if op.PlanFile != "" {
 		// The apply of a saved plan does not repeat a pure import or move.
-		outcome.Planned = plan.Planned
+		outcome.Planned = checked.Planned
 	}
-	result := Result{Changes: s.changesMade(ctx, before, outcome, op), Planned: outcome.Planned}
+	s.learnUnsavedSecrets(ctx, b, outcome, opts)
+	result := Result{Changes: s.changesMade(ctx, b, before, outcome, op), Planned: outcome.Planned}
 	if outcome.Err != nil {
 		return result, s.failure(ctx, b, outcome)
 	}
-	result.Outputs, result.Warnings = s.outputs(), s.Explain(ctx, b, outcome)
+	result.Outputs, result.Warnings = outputsOf(s.State()), s.Explain(ctx, b, outcome)
 	return result, nil
 }
 
-// pending stores what an apply of b is about to use.
-func (s *Session) pending(b build.Build) (pending, error) {
-	p := pending{Maker: s.maker(b)}
-	for _, target := range s.Config.Lifecycle().Imports {
-		p.Imports = append(p.Imports, target.String())
+// applying returns the transaction that applies op in the workspace. checked is the plan that op names, if any.
+func (s *Session) applying(
+	ctx context.Context, command ledger.Command, op engine.Op, checked *plan, overlay map[string][]byte,
+) transaction {
+	run := func(watch func(engine.Message)) *engine.Outcome {
+		op.Watch = watch
+		return s.runner.Apply(ctx, op)
 	}
-	_, err := s.store.saveSnapshot(s.snapshot())
-	return p, err
+	return transaction{Command: command, planned: checked.messages, overlay: overlay, run: run}
 }
 
-func (s *Session) checkedPlan(ctx context.Context, b build.Build, op engine.Op, kept []report.Kept, sh shift) (*engine.Outcome, error) {
-	defer report.Busy(s.Reporter, "planning")()
-	plan, err := s.planTrial(ctx, b, op, kept)
-	if err != nil {
+// prepareApply stores the configuration that an apply of b is about to use, and describes the command.
+func (s *Session) prepareApply(kind ledger.CommandKind, b build.Build, overlay map[string][]byte) (ledger.Command, error) {
+	snapshot := sandbox.Take(s.config, overlay)
+	command := ledger.Command{Kind: kind, Apply: s.describeApply(b, snapshot)}
+	for _, block := range s.config.Lifecycle().Imports {
+		command.Imports = append(command.Imports, block.To.String())
+	}
+	return command, s.store.KeepSnapshot(snapshot)
+}
+
+// needsCheck reports whether an apply must be planned and judged first. If not, one command does what two would.
+func (s *Session) needsCheck(command ledger.Command, opts ApplyOptions) bool {
+	inSandbox, imports := opts.Files != nil, len(command.Imports) > 0
+	return inSandbox || imports || s.rerouting(command.Apply).Any() || len(s.Verdicts(Rebuild).Kept()) > 0
+}
+
+// checkedPlan returns a saved plan that harms no kept object, and looks in the right account.
+func (s *Session) checkedPlan(
+	ctx context.Context, b build.Build, site *Site, rerouting ledger.Rerouting, opts ApplyOptions,
+) (*plan, error) {
+	defer report.Running(s.tools.Reporter, "planning")()
+	p := site.plan(ctx, engine.Op{Targets: opts.Targets, PlanFile: s.Scratch("apply.tfplan")})
+	if opts.Trial != nil && p.Err == nil {
+		var err error
+		if p, err = s.planAroundKept(ctx, site, p); err != nil {
+			return nil, err
+		}
+	}
+	if p.Err != nil {
+		return nil, s.failure(ctx, b, p.Outcome)
+	}
+	// The engine refuses a saved plan once the state has changed, so this reading is the one that it applies to.
+	if err := s.readState(ctx); err != nil {
 		return nil, err
 	}
-	if plan.Err != nil {
-		return nil, s.failure(ctx, b, plan)
-	}
-	if strangers := s.strangers(plan.Drift, sh, b); sh.any() && len(strangers) > 0 {
-		protected := keptSet(kept)
-		if sh.connection && !s.remote && !slices.ContainsFunc(strangers, func(address string) bool { return protected[address] != "" }) {
-			return nil, errors.Join(ErrMoved, s.elsewhere(strangers, sh))
+	verdicts := s.Verdicts(Rebuild)
+	if astray := s.astray(p.Drift, rerouting, b); len(astray) > 0 {
+		index := verdicts.ByAddress()
+		kept := func(o *tfstate.Object) bool { return index[o.Address].Kept != ledger.NotKept }
+		if rerouting.ProviderBlock && !s.store.Hidden() && !slices.ContainsFunc(astray, kept) {
+			return nil, errors.Join(ErrRerouted, wrongAccount(astray, rerouting))
 		}
-		return nil, s.elsewhere(strangers, sh)
+		return nil, wrongAccount(astray, rerouting)
 	}
-	return plan, spare(kept, plan.Planned)
+	return p, overruled(verdicts.CheckApply(inLedgerTerms(p.Planned), s.config.Lifecycle().Released))
 }
 
-// Saved returns the apply of the plan that op wrote.
-func (s *Session) Saved(op engine.Op) engine.Op {
-	if len(s.ephemeral()) == 0 {
-		op.Vars = nil
-	}
-	return engine.Op{PlanFile: op.PlanFile, State: op.State, Vars: op.Vars}
-}
+// noTarget matches nothing. With no target at all, the engine would take everything.
+const noTarget = "terraform_data.tfdev_nothing"
 
-// spare fails if a plan would destroy or replace a kept object.
-func spare(kept []report.Kept, planned []engine.Change) error {
-	why := protectedIn(planned, kept)
-	problem := &report.Problem{
-		What: "the plan would destroy or replace a protected object, so it was not applied",
-		Fix:  "Put its block back as it was, or let go of the object without destroying it: tfdev tf state rm ADDRESS\nTo destroy it after all: tfdev tf apply",
+// planAroundKept returns a plan that changes no kept object: the one given, or else one aimed at the others.
+func (s *Session) planAroundKept(ctx context.Context, site *Site, p *plan) (*plan, error) {
+	verdicts := s.Verdicts(Rebuild)
+	protected := verdicts.Protected(inLedgerTerms(p.Planned))
+	isProtected := func(address string) bool { return protected[address] != report.Kept{} }
+	touched := func(p *plan) []string {
+		changed := engine.Addresses(p.Planned, report.Update, report.Replace, report.Delete)
+		return slices.DeleteFunc(changed, func(address string) bool { return !isProtected(address) })
 	}
-	for _, change := range planned {
-		address := cmp.Or(change.Previous.Address, change.Resource.Address)
-		if why[address] != "" && (change.Action == report.Delete || change.Action == report.Replace) {
-			problem.Objects = append(problem.Objects, report.Kept{Address: address, Why: why[address]}.String())
-			if change.Reason == "tainted" {
-				problem.Detail = address + " is tainted by a failed apply; `tfdev tf untaint` clears that."
-			}
-		}
+	if len(touched(p)) == 0 {
+		return p, nil
 	}
-	if len(problem.Objects) == 0 {
-		return nil
+	op := p.op
+	others := slices.DeleteFunc(engine.Addresses(p.Planned, report.Create, report.Update, report.Replace), isProtected)
+	op.Targets = append([]string{noTarget}, others...)
+	narrowed := site.plan(ctx, op)
+	maps.Copy(protected, verdicts.Protected(inLedgerTerms(narrowed.Planned)))
+	if narrowed.Err != nil || len(touched(narrowed)) == 0 {
+		return narrowed, nil
 	}
-	return problem
+	return nil, &report.Problem{
+		What:    "the apply would change protected objects that the others depend on, and a check leaves those as they are",
+		Objects: touched(narrowed),
+		Fix:     "Apply that change first with `tfdev up`, or keep it out of the --update file.",
+	}
 }
 
 // Plan says what an apply with b would do, and changes nothing.
 func (s *Session) Plan(ctx context.Context, b build.Build) (Result, error) {
-	if err := errors.Join(s.reload(), s.serve(ctx, s.runner, b)); err != nil {
-		return Result{}, err
-	}
-	defer report.Busy(s.Reporter, "planning")()
-	op := engine.Op{Vars: s.Config.EffectiveVars(), PlanFile: s.Scratch("plan.tfplan")}
-	outcome := s.runner.Plan(ctx, op)
-	if outcome.Err != nil {
-		return Result{}, s.failure(ctx, b, outcome)
-	}
-	s.learnSecrets(ctx, b)
-	plan, err := s.runner.Show(ctx, op.PlanFile)
+	defer s.gate.Release()
+	site, err := s.Site(ctx, b, Variation{})
 	if err != nil {
 		return Result{}, err
 	}
-	return Result{Changes: s.changesPlanned(outcome.Planned, plan), Outputs: plannedOutputs(plan), Warnings: s.Explain(ctx, b, outcome)}, nil
-}
-
-// failure explains a failed plan or apply. The state is the cause if a plan
-// fails on it, and passes without it; the engine's words for that are many, and mislead.
-func (s *Session) failure(ctx context.Context, b build.Build, outcome *engine.Outcome) error {
-	problems := s.Explain(ctx, b, outcome)
-	if len(outcome.Started) > 0 || len(s.Ours()) == 0 || s.remote || !s.Rebuilt(b) {
-		return problems
+	defer report.Running(s.tools.Reporter, "planning")()
+	p := site.plan(ctx, engine.Op{PlanFile: s.Scratch("plan.tfplan")})
+	if p.Err != nil {
+		return Result{}, s.failure(ctx, b, p.Outcome)
 	}
-	op := engine.Op{NoRefresh: true, Vars: s.Config.EffectiveVars()}
-	if s.runner.Plan(ctx, op).Err == nil {
-		return problems
+	s.learnSchema(ctx, b)
+	shown, err := site.Runner.Show(ctx, p.op.PlanFile)
+	if err != nil {
+		return Result{}, err
 	}
-	op.State = s.Scratch("none.tfstate")
-	if without := s.runner.Plan(ctx, op); without.Err != nil {
-		// The configuration is at fault in any case, and must be mended first.
-		return s.Explain(ctx, b, without)
-	}
-	return errors.Join(ErrMisfit, s.misfit(outcome))
-}
-
-func (s *Session) misfit(outcome *engine.Outcome) *report.Problem {
-	problem := &report.Problem{What: "these objects no longer fit the provider's schema", Fix: "Run a cycle without --plan, or `tfdev reset`: the build that made them destroys them."}
-	objects := slices.DeleteFunc(s.Ours(), func(o *tfstate.Object) bool {
-		known := s.schema == nil || s.schema.Of("resource", o.Type) != nil
-		return known && !slices.ContainsFunc(outcome.Diagnostics, func(d engine.Diagnostic) bool { return d.Address == o.Address })
-	})
-	if len(objects) == 0 {
-		objects = s.Ours()
-	}
-	problem.Objects = Describe(objects)
-	kept := keptSet(s.Kept(Created))
-	if slices.ContainsFunc(objects, func(o *tfstate.Object) bool { return kept[o.Address] != "" }) {
-		problem.What = "these protected objects no longer fit the provider's schema, so nothing was applied"
-		problem.Fix = "Undo the change to the schema, or give the resource a state upgrader (MoveState, for a new type name).\nOr take each in afresh: tfdev tf state rm ADDRESS, then tfdev tf import ADDRESS ID"
-	}
-	return problem
+	secrets := s.tools.Secrets()
+	s.gate.Hide(secrets.InPlan(shown)...)
+	return Result{
+		Changes:  changesPlanned(p.Planned, shown, secrets),
+		Outputs:  plannedOutputs(shown),
+		Warnings: s.Explain(ctx, b, p.Outcome),
+	}, nil
 }

@@ -12,18 +12,17 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/secret"
 	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
 )
 
-func changeOf(c engine.Change) (report.Change, bool) {
-	change := report.Change{Address: c.Resource.Address, Action: c.Action}
-	if c.Action == "remove" {
-		change.Action = report.Forget
-	}
-	return change, c.Action != "noop" && c.Action != "read"
+// changeOf words a planned change. real is false for one that changes nothing.
+func changeOf(c engine.Change) (change report.Change, real bool) {
+	return report.Change{Address: c.Resource.Address, Action: c.Does()}, c.Action != "noop" && c.Action != "read"
 }
 
 func sortChanges(changes []report.Change) []report.Change {
@@ -32,14 +31,16 @@ func sortChanges(changes []report.Change) []report.Change {
 }
 
 // changesMade lists what an apply did, from its messages and the states around it.
-func (s *Session) changesMade(ctx context.Context, before *tfstate.State, outcome *engine.Outcome, op engine.Op) (changes []report.Change) {
+func (s *Session) changesMade(
+	ctx context.Context, b build.Build, before *tfstate.State, outcome *engine.Outcome, op engine.Op,
+) (changes []report.Change) {
 	done := map[string]bool{}
 	for _, c := range outcome.Completed {
 		done[c.Resource.Address] = true
 	}
 	var details map[string]*tfjson.Change
 	if len(engine.Addresses(outcome.Planned, report.Replace)) > 0 {
-		details = s.planAgain(ctx, before, op)
+		details = s.planAgain(ctx, b, before, op)
 	}
 	for _, c := range outcome.Planned {
 		change, real := changeOf(c)
@@ -48,23 +49,41 @@ func (s *Session) changesMade(ctx context.Context, before *tfstate.State, outcom
 		}
 		describeReplacement(&change, details[change.Address])
 		if c.Action == report.Update || len(change.ForcedBy) > 0 {
-			if was, is := before.Find(change.Address), s.State.Find(change.Address); was != nil && is != nil {
-				change.Attributes = differences(was.Attributes, is.Attributes, change.ForcedBy, func(name string) bool {
-					return was.Sensitive(name) || is.Sensitive(name) || s.sensitive("resource", is.Type, name)
-				})
-			}
+			was, is := before.Find(change.Address), s.State().Find(change.Address)
+			change.Attributes = s.stateDifferences(was, is, change.ForcedBy)
 		}
 		changes = append(changes, change)
 	}
 	return sortChanges(changes)
 }
 
+func (s *Session) stateDifferences(was, is *tfstate.Object, forcedBy []string) []report.Attribute {
+	if was == nil || is == nil {
+		return nil
+	}
+	return differences(was.Attributes, is.Attributes, forcedBy, func(name string) bool {
+		return was.Sensitive(name) || is.Sensitive(name) || s.tools.Secrets().Sensitive("resource", is.Type, name)
+	})
+}
+
 // planAgain returns the changes of an apply that is over, or nil. Only a saved
 // plan says what forces a replacement, and most applies are faster without one.
-func (s *Session) planAgain(ctx context.Context, before *tfstate.State, op engine.Op) map[string]*tfjson.Change {
+func (s *Session) planAgain(
+	ctx context.Context, b build.Build, before *tfstate.State, op engine.Op,
+) map[string]*tfjson.Change {
+	if err := s.serve(ctx, s.runner, b); err != nil {
+		return nil
+	}
 	if op.PlanFile == "" {
-		op = engine.Op{NoRefresh: true, Vars: op.Vars, State: s.Scratch("before.tfstate"), PlanFile: s.Scratch("again.tfplan")}
-		if s.remote || os.WriteFile(op.State, before.Raw, 0o600) != nil || s.runner.Plan(ctx, op).Err != nil {
+		if s.store.Hidden() {
+			return nil // It would take a clear copy of the state.
+		}
+		op = engine.Op{NoRefresh: true, Vars: op.Vars}
+		op.State, op.PlanFile = s.Scratch("before.tfstate"), s.Scratch("again.tfplan")
+		if err := os.WriteFile(op.State, before.Raw, 0o600); err != nil {
+			return nil
+		}
+		if outcome := s.runner.Plan(ctx, op); outcome.Err != nil {
 			return nil
 		}
 	}
@@ -92,7 +111,7 @@ func describeReplacement(change *report.Change, detail *tfjson.Change) {
 	}
 }
 
-func (s *Session) changesPlanned(planned []engine.Change, plan *tfjson.Plan) (changes []report.Change) {
+func changesPlanned(planned []engine.Change, plan *tfjson.Plan, secrets secret.Finder) (changes []report.Change) {
 	details := engine.ByAddress(plan.ResourceChanges)
 	for _, c := range planned {
 		change, real := changeOf(c)
@@ -110,7 +129,8 @@ func (s *Session) changesPlanned(planned []engine.Change, plan *tfjson.Plan) (ch
 				}
 			}
 			change.Attributes = differences(before, after, change.ForcedBy, func(name string) bool {
-				return marked(detail.BeforeSensitive, name) || marked(detail.AfterSensitive, name) || s.sensitive("resource", tfconf.ParseAddress(change.Address).Type(), name)
+				return marked(detail.BeforeSensitive, name) || marked(detail.AfterSensitive, name) ||
+					secrets.Sensitive("resource", tfconf.ParseAddress(change.Address).Type(), name)
 			})
 		}
 		changes = append(changes, change)
@@ -128,9 +148,11 @@ func marked(mask any, name string) bool {
 }
 
 // differences words the attributes that changed. With forcedBy, it keeps to those.
-func differences(before, after map[string]any, forcedBy []string, sensitive func(name string) bool) (attributes []report.Attribute) {
+func differences(
+	before, after map[string]any, forcedBy []string, sensitive func(name string) bool,
+) (attributes []report.Attribute) {
 	for _, name := range slices.Sorted(maps.Keys(after)) {
-		forcing := slices.ContainsFunc(forcedBy, func(path string) bool { return path == name || strings.HasPrefix(path, name+".") })
+		forcing := slices.ContainsFunc(forcedBy, func(path string) bool { return strings.HasPrefix(path+".", name+".") })
 		if reflect.DeepEqual(before[name], after[name]) || len(forcedBy) > 0 && !forcing {
 			continue
 		}
@@ -150,11 +172,11 @@ func display(value any) string {
 	return tfstate.Display(value)
 }
 
-func (s *Session) outputs() (outputs []report.Output) {
-	for _, name := range slices.Sorted(maps.Keys(s.State.Outputs)) {
-		output := report.Output{Name: name, Sensitive: s.State.Outputs[name].Sensitive}
+func outputsOf(state *tfstate.State) (outputs []report.Output) {
+	for _, name := range slices.Sorted(maps.Keys(state.Outputs)) {
+		output := report.Output{Name: name, Sensitive: state.Outputs[name].Sensitive}
 		if !output.Sensitive {
-			output.Value = s.State.Outputs[name].Value
+			output.Value = state.Outputs[name].Value
 		}
 		outputs = append(outputs, output)
 	}

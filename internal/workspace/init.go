@@ -31,13 +31,13 @@ type initialized struct {
 // as well where it can, and the lock entry is then left with no checksum: so
 // a plain `terraform plan` works here too, after any number of rebuilds.
 func (s *Session) Init(ctx context.Context) (ran bool, err error) {
-	if err := s.Files.UnpinLockEntries(s.Project.Local().String()); err != nil {
+	if err := s.store.Files().UnpinLockEntries(s.tools.Project.Local().String()); err != nil {
 		return false, err
 	}
-	if last, _ := private.Load[initialized](s.store.top("init.json")); last.Inputs == s.initInputs() {
+	if s.lastInit().Inputs == s.initInputs() {
 		return false, nil
 	}
-	defer report.Busy(s.Reporter, "running init")()
+	defer report.Running(s.tools.Reporter, "running init")()
 	return true, s.install(func() error {
 		outcome := s.runner.Init(ctx)
 		if outcome.Err != nil {
@@ -47,62 +47,79 @@ func (s *Session) Init(ctx context.Context) (ran bool, err error) {
 	})
 }
 
+const initFile = "init.json"
+
+// lastInit is zero if none is known, which only costs one more.
+func (s *Session) lastInit() initialized {
+	last, _ := private.Load[initialized](s.store.Path(initFile))
+	return last
+}
+
 // install runs a command that installs providers, such as init, and records its success.
 func (s *Session) install(run func() error) error {
-	local := s.Project.Local()
-	last, _ := private.Load[initialized](s.store.top("init.json"))
-	for _, text := range []string{local.String(), last.Local} {
-		if a, err := tfaddr.ParseProviderSource(text); err == nil {
-			cached := filepath.Join(s.Config.DataDir(), "providers", a.Hostname.String(), a.Namespace, a.Type)
-			if err := errors.Join(s.Files.RemoveLockEntries(text), os.RemoveAll(cached)); err != nil {
-				return err
-			}
-		}
+	local := s.tools.Project.Local()
+	if err := errors.Join(s.forgetInstalled(local.String()), s.forgetInstalled(s.lastInit().Local)); err != nil {
+		return err
 	}
 	skipped := s.addresses()
 	if s.installable() {
 		skipped = slices.DeleteFunc(skipped, func(a tfaddr.Provider) bool { return a == local })
 	}
+	s.runner.Env, s.runner.Logs = s.config.Env, s.tools.Project.Settings.Logs
 	s.runner.Skip(skipped)
 	if err := run(); err != nil {
 		return err
 	}
-	if err := s.Files.UnpinLockEntries(local.String()); err != nil {
+	if err := s.store.Files().UnpinLockEntries(local.String()); err != nil {
 		return err
 	}
-	_ = s.reload() // For the modules that have just arrived. The next step reports any error.
-	return private.Save(s.store.top("init.json"), initialized{private.Current, s.initInputs(), local.String()})
+	_ = s.rereadConfig() // For the modules that have just arrived. The next step reports any error.
+	return private.Save(s.store.Path(initFile), initialized{private.Current, s.initInputs(), local.String()})
 }
 
-func (s *Session) installed() (plugin.Package, string) {
-	root, _ := plugin.Root()
-	return plugin.Package{Address: s.Project.Local(), Version: s.Project.Settings.Version, Platform: s.Engine.Platform}, root
+// forgetInstalled removes what an earlier init left of a provider: its lock entry, and its copy in the workspace.
+func (s *Session) forgetInstalled(address string) error {
+	if address == "" {
+		return nil
+	}
+	a, err := tfaddr.ParseProviderSource(address)
+	if err != nil {
+		return err
+	}
+	cached := filepath.Join(s.config.DataDir(), "providers", a.Hostname.String(), a.Namespace, a.Type)
+	return errors.Join(s.store.Files().RemoveLockEntries(address), os.RemoveAll(cached))
 }
 
 // installable reports whether a plain init would find the build on the plugin path, and accept its version.
 func (s *Session) installable() bool {
-	pkg, root := s.installed()
-	config, err := engine.ReadCLIConfig(s.Engine.Kind, s.Env)
-	if _, missing := os.Stat(pkg.Path(root)); missing != nil || err != nil || config.Hides(root, pkg.Address) {
+	pkg := s.tools.Package()
+	root, _ := plugin.Root()
+	if _, err := os.Stat(pkg.Path(root)); err != nil {
 		return false
 	}
-	return !slices.ContainsFunc(s.Config.Requirements(), func(r tfconf.Requirement) bool {
+	config, err := engine.ReadCLIConfig(s.tools.Engine.Kind, s.config.Env)
+	if err != nil || config.Hides(root, pkg.Address) {
+		return false
+	}
+	return !slices.ContainsFunc(s.config.Requirements(), func(r tfconf.Requirement) bool {
 		return r.Address == pkg.Address && !r.Admits(pkg.Version)
 	})
 }
 
+// initInputs digests all that init acts on.
 func (s *Session) initInputs() string {
-	pkg, root := s.installed()
-	data := s.Config.DataDir()
-	lock, _ := os.ReadFile(s.Files.LockPath())
-	inputs := append(s.Config.InitInputs(), s.Engine.String(), data, string(lock), s.Env["TF_CLI_ARGS_init"])
+	data := s.config.DataDir()
+	lock, _ := os.ReadFile(s.store.Files().LockPath())
+	inputs := append(s.config.InitInputs(), s.tools.Engine.String(), data, string(lock), s.config.Env["TF_CLI_ARGS_init"])
 	if s.installable() {
+		pkg := s.tools.Package()
+		root, _ := plugin.Root()
 		inputs = append(inputs, pkg.Path(root))
 		// Where init could not link to the plugin path, it made a copy, which a rebuild outdates.
-		if info, err := os.Stat(pkg.Path(root)); err == nil {
-			if cached, err := os.Stat(pkg.Path(filepath.Join(data, "providers"))); err == nil && !os.SameFile(info, cached) {
-				inputs = append(inputs, info.ModTime().String())
-			}
+		installed, noInstalled := os.Stat(pkg.Path(root))
+		cached, noCached := os.Stat(pkg.Path(filepath.Join(data, "providers")))
+		if noInstalled == nil && noCached == nil && !os.SameFile(installed, cached) {
+			inputs = append(inputs, installed.ModTime().String())
 		}
 	}
 	// What init wrote must still be there.
@@ -111,11 +128,4 @@ func (s *Session) initInputs() string {
 		inputs = append(inputs, present...)
 	}
 	return private.Digest(inputs)
-}
-
-func texts(addresses []tfaddr.Provider) (all []string) {
-	for _, a := range addresses {
-		all = append(all, a.String())
-	}
-	return all
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/engine"
+	"github.com/tfdev/tfdev/internal/ledger"
 	"github.com/tfdev/tfdev/internal/project"
 )
 
@@ -19,33 +20,61 @@ type Command struct {
 	Stdout, Stderr io.Writer
 }
 
-// verb returns the subcommand, such as "apply" or "providers lock", and its index in Args.
+// verb returns the subcommand, such as "apply" or "state mv", and the index in Args at which it ends.
 func (c Command) verb() (string, int) {
 	i := slices.IndexFunc(c.Args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
-	if i < 0 || slices.ContainsFunc(c.Args, func(arg string) bool { return arg == "-help" || arg == "--help" || arg == "-h" }) {
+	asksHelp := slices.ContainsFunc(c.Args, func(arg string) bool { return oneOf(arg, "-help", "--help", "-h") })
+	if i < 0 || asksHelp {
 		return "", 0
 	}
-	if c.Args[i] == "providers" && i+1 < len(c.Args) && (c.Args[i+1] == "lock" || c.Args[i+1] == "mirror") {
-		return "providers " + c.Args[i+1], i + 1
+	if i+1 < len(c.Args) {
+		both := c.Args[i] + " " + c.Args[i+1]
+		if c.Args[i] == "state" || oneOf(both, "providers lock", "providers mirror") {
+			return both, i + 1
+		}
 	}
 	return c.Args[i], i
 }
 
+func oneOf(word string, words ...string) bool { return slices.Contains(words, word) }
+
 // NeedsBuild reports whether the command may start or install the provider.
 func (c Command) NeedsBuild() bool {
 	verb, _ := c.verb()
-	return !slices.Contains([]string{"", "version", "fmt", "login", "logout", "metadata", "force-unlock", "workspace", "output", "get"}, verb)
+	return !oneOf(verb, "", "version", "fmt", "login", "logout", "metadata", "force-unlock", "workspace", "output", "get")
 }
 
-// Run runs the user's command with b as the provider, and keeps account of what it creates.
+// writingVerbs are those that may write the state.
+var writingVerbs = map[string]ledger.CommandKind{
+	"apply":                  ledger.UserApply,
+	"import":                 ledger.UserImport,
+	"state mv":               ledger.UserMove,
+	"state move":             ledger.UserMove,
+	"destroy":                ledger.UserRefresh,
+	"refresh":                ledger.UserRefresh,
+	"taint":                  ledger.UserRefresh,
+	"untaint":                ledger.UserRefresh,
+	"state rm":               ledger.UserRefresh,
+	"state remove":           ledger.UserRefresh,
+	"state replace-provider": ledger.UserRefresh,
+	"state push":             ledger.UserOther,
+}
+
+// Run runs the user's command with b as the provider, and keeps the record of what it creates.
 // If the engine fails, the error is an *exec.ExitError.
 func (s *Session) Run(ctx context.Context, b build.Build, c Command) error {
-	verb, at := c.verb()
-	args := slices.Clone(c.Args)
-	planFile := s.planFile(c.Args[min(at+1, len(args)):])
-	if slices.Contains([]string{"plan", "apply", "destroy", "import", "refresh", "console", "test", "query"}, verb) && (verb != "apply" || planFile == "") {
+	verb, end := c.verb()
+	planFile := s.planFile(c.Args[min(end+1, len(c.Args)):])
+	args := c.Args
+	takesVars := oneOf(verb, "plan", "destroy", "import", "refresh", "console", "test", "query") ||
+		verb == "apply" && planFile == ""
+	if takesVars {
+		vars, err := s.pipesCopied(s.config.Vars)
+		if err != nil {
+			return err
+		}
 		// Before the user's own, which then outrank them.
-		args = slices.Insert(args, at+1, engine.Op{Vars: s.Vars}.Flags()...)
+		args = slices.Insert(slices.Clone(args), end+1, engine.Op{Vars: vars}.Flags()...)
 	}
 	run := func() error {
 		cmd := s.runner.Passthrough(args...)
@@ -58,58 +87,77 @@ func (s *Session) Run(ctx context.Context, b build.Build, c Command) error {
 	case !c.NeedsBuild() || strings.HasPrefix(verb, "providers "):
 		s.runner.Skip(nil)
 		return run()
-	case s.broken == nil && planFile == "":
+	case s.unparsed == nil && planFile == "":
 		if _, err := s.Init(ctx); err != nil {
 			return err
 		}
 	}
+	if _, writes := writingVerbs[verb]; writes && !s.stateUnread {
+		return s.runAndRecord(ctx, b, c, planFile, run)
+	}
 	if err := s.serve(ctx, s.runner, b); err != nil {
 		return err
 	}
-	if s.State == nil || !slices.Contains([]string{"apply", "destroy", "refresh", "import", "state", "taint", "untaint"}, verb) {
-		return run()
-	}
-	p, err := s.pendingFor(ctx, b, verb, planFile, c.Args)
-	if err != nil {
-		return err
-	}
-	outcome, err := s.transact(ctx, p, func(func(engine.Message)) *engine.Outcome { return &engine.Outcome{Err: run()} })
-	if err != nil {
-		return err
-	}
-	return outcome.Err
+	return run()
 }
 
+// planFile returns the path of the saved plan that the arguments end with, or nothing.
 func (s *Session) planFile(args []string) string {
-	if len(args) == 0 || len(args) > 1 && slices.Contains([]string{"-var-file", "-state", "-out"}, args[len(args)-2]) {
+	if len(args) == 0 || len(args) > 1 && oneOf(args[len(args)-2], "-var-file", "-state", "-out") {
 		return ""
 	}
-	path := project.Abs(s.Files.Dir, args[len(args)-1])
+	path := project.Abs(s.dir, args[len(args)-1])
 	if info, err := os.Stat(path); err != nil || info.IsDir() {
 		return ""
 	}
 	return path
 }
 
-func (s *Session) pendingFor(ctx context.Context, b build.Build, verb, planFile string, args []string) (pending, error) {
-	if verb != "apply" && verb != "import" && verb != "refresh" {
-		return pending{}, nil
+func (s *Session) runAndRecord(ctx context.Context, b build.Build, c Command, planFile string, run func() error) error {
+	// The command is credited with whatever changes from here on, and an init may have taken a while.
+	if err := s.readState(ctx); err != nil {
+		return err
 	}
-	p, err := s.pending(b)
-	p.Blind = map[string]origin{"apply": created, "import": imported}[verb]
+	if err := s.serve(ctx, s.runner, b); err != nil {
+		return err
+	}
+	command, err := s.describeCommand(ctx, b, c, planFile)
+	if err != nil {
+		return err
+	}
+	outcome, _, err := s.transact(ctx, transaction{
+		Command: command,
+		run:     func(func(engine.Message)) *engine.Outcome { return &engine.Outcome{Err: run()} },
+	})
+	if err != nil {
+		return err
+	}
+	return outcome.Err
+}
+
+func (s *Session) describeCommand(ctx context.Context, b build.Build, c Command, planFile string) (ledger.Command, error) {
+	verb, _ := c.verb()
+	if !oneOf(verb, "apply", "import", "refresh") {
+		return ledger.Command{Kind: writingVerbs[verb]}, nil
+	}
+	command, err := s.prepareApply(writingVerbs[verb], b, nil)
+	if err != nil {
+		return command, err
+	}
 	// The user's own arguments may have chosen another account than the snapshot's.
-	p.Maker.Unsure = planFile != "" || slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(strings.TrimLeft(arg, "-"), "var") })
-	if err != nil || verb != "apply" || planFile == "" {
-		return p, err
+	setsVariable := func(arg string) bool { return strings.HasPrefix(strings.TrimLeft(arg, "-"), "var") }
+	command.Apply.Unsure = planFile != "" || slices.ContainsFunc(c.Args, setsVariable)
+	if verb != "apply" || planFile == "" {
+		return command, nil
 	}
 	plan, err := s.runner.Show(ctx, planFile)
 	if err != nil {
-		return p, err
+		return command, err
 	}
 	for _, rc := range plan.ResourceChanges {
 		if rc.Change.Importing != nil {
-			p.Imports = append(p.Imports, rc.Address)
+			command.Imports = append(command.Imports, rc.Address)
 		}
 	}
-	return p, nil
+	return command, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tfdev/tfdev/internal/project"
+	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
 )
 
@@ -20,26 +21,27 @@ type Reads struct {
 	state *tfstate.State
 }
 
-func (s *Session) noteReads() {
-	reads := Reads{Files: s.Config.DataFiles(), dir: s.Files.Dir, state: s.State}
-	for _, m := range s.Config.Modules {
+func readsOf(config *tfconf.Config) Reads {
+	reads := Reads{Files: config.DataFiles(), dir: config.Dir}
+	for _, m := range config.Modules {
 		if !m.Remote {
 			reads.Modules = append(reads.Modules, m.Dir)
 		}
 	}
-	for _, v := range s.Vars {
+	for _, v := range config.Vars {
 		if v.File != "" {
 			reads.Files = append(reads.Files, v.File)
 		}
 	}
-	s.Reads = reads
+	return reads
 }
 
 // Written reports whether a file is the apply's own work: some object has both its path and its content.
 func (r Reads) Written(path string) bool {
+	namesFile := func(value string) bool { return filepath.Clean(project.Abs(r.dir, value)) == path }
 	return r.state != nil && slices.ContainsFunc(r.state.Objects, func(o *tfstate.Object) bool {
 		values := tfstate.Leaves(o.Attributes)
-		if !slices.ContainsFunc(values, func(value string) bool { return filepath.Clean(project.Abs(r.dir, value)) == path }) {
+		if !slices.ContainsFunc(values, namesFile) {
 			return false
 		}
 		content, err := os.ReadFile(path)

@@ -2,87 +2,76 @@ package workspace
 
 import (
 	"context"
-	"regexp"
+	"slices"
 
 	"github.com/tfdev/tfdev/internal/build"
-	"github.com/tfdev/tfdev/internal/diagnose"
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/report"
-	"github.com/tfdev/tfdev/internal/schema"
 	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
 )
 
-// Schema returns b's schema, which takes one engine command per build.
-func (w *Workspace) Schema(ctx context.Context, b build.Build) (*schema.Schema, error) {
-	if err := w.loadSchema(ctx, b); err != nil {
-		return nil, diagnose.Explainer{Project: w.Project}.Error(err)
+// hideSecrets hides those in the configuration and the state, as last read. It returns the configuration's.
+func (s *Session) hideSecrets() tfconf.Secrets {
+	finder, state := s.tools.Secrets(), &tfstate.State{}
+	if s.store != nil {
+		state = s.State()
 	}
-	return w.schema, nil
+	configured := finder.InConfig(s.config, state)
+	s.gate.Hide(slices.Concat(configured.Values, finder.InState(state))...)
+	s.gate.AddNames(slices.Concat(finder.Names(s.config), finder.ProviderNames()))
+	return configured
 }
 
-func (w *Workspace) loadSchema(ctx context.Context, b build.Build) error {
-	if w.schemaOf == b.ID {
-		return nil
+// learnSchema hides the values that only b's schema marks as sensitive. That costs an engine command for each build.
+func (s *Session) learnSchema(ctx context.Context, b build.Build) tfconf.Secrets {
+	_, _ = s.tools.Schema(ctx, b) // A build that does not start says nothing secret.
+	return s.hideSecrets()
+}
+
+// guardOutput gets ready for b to speak. anyType says that it may do so of types that the configuration lacks.
+func (s *Session) guardOutput(ctx context.Context, b build.Build, anyType bool) {
+	shownAtOnce := s.tools.Verbose || s.tools.Project.Settings.Logs != ""
+	// Older engines do not mark the schema's sensitive attributes in the state.
+	if shownAtOnce || !s.tools.Engine.AtLeast("1.11") {
+		s.learnSchema(ctx, b)
 	}
-	loaded, err := schema.Load(ctx, w.Engine, w.Project.Name, b.Path, w.Env, report.Discard)
-	if err == nil {
-		w.schema, w.schemaOf = loaded, b.ID
+	names := s.tools.Secrets().Names(s.config)
+	if anyType {
+		names = s.tools.Secrets().AllNames()
+		s.gate.AddNames(names)
 	}
-	return err
+	// A value that Create mints, or takes from another object, is known only once the state is written.
+	if shownAtOnce && len(names) > 0 {
+		s.gate.Hold()
+	}
 }
 
-// learnSecrets hides the values that only the schema marks as sensitive.
-func (s *Session) learnSecrets(ctx context.Context, b build.Build) {
-	_ = s.loadSchema(ctx, b) // A build that does not start says nothing secret.
-	s.hideSecrets()
-}
-
-// secretName stands in for the schemas that tfdev does not have: other providers', and a backend's.
-var secretName = regexp.MustCompile(`(^|_)(password|passphrase|secret|token|(api|access|secret|private)_key)$`)
-
-func (w *Workspace) sensitive(blockType, label, name string) bool {
-	return w.schema != nil && schema.Sensitive(w.schema.Of(blockType, label), name) || secretName.MatchString(name)
-}
-
-// Secrets returns the secret values in a configuration, as far as the last schema that was loaded tells.
-func (w *Workspace) Secrets(config *tfconf.Config) []string {
-	return config.Secrets(func(b *tfconf.Block, name string) bool { return w.sensitive(b.Type, append(b.Labels, "")[0], name) })
-}
-
-func (s *Session) hideSecrets() {
-	s.Reporter.Hide(s.Secrets(s.Config)...)
-	if s.State == nil {
+// learnUnsavedSecrets hides the secrets that an apply gave the provider and did not save, as
+// after a failed Create. Where tfdev cannot evaluate them itself, a plan of what is left shows them.
+func (s *Session) learnUnsavedSecrets(ctx context.Context, b build.Build, outcome *engine.Outcome, opts ApplyOptions) {
+	if len(outcome.Errored) == 0 || !s.learnSchema(ctx, b).Partial {
 		return
 	}
-	secrets := s.State.Secrets()
-	var walk func(blockType, label string, value any)
-	walk = func(blockType, label string, value any) {
-		items, _ := value.([]any)
-		attributes, _ := value.(map[string]any)
-		for name, item := range attributes {
-			if item != nil && s.sensitive(blockType, label, name) {
-				secrets = append(secrets, tfstate.Leaves(item)...)
-			}
-			items = append(items, item)
-		}
-		for _, item := range items {
-			walk(blockType, label, item)
-		}
+	site, err := s.site(ctx, b, opts.Files)
+	if err != nil {
+		return // Masking by name is left.
 	}
-	for blockType, objects := range map[string][]*tfstate.Object{"resource": s.State.Objects, "data": s.State.Data} {
-		for _, o := range objects {
-			walk(blockType, o.Type, o.Attributes)
-		}
+	defer site.Close()
+	p := site.plan(ctx, engine.Op{NoRefresh: true, Targets: opts.Targets, PlanFile: s.Scratch("secrets.tfplan")})
+	if shown, err := site.Runner.Show(ctx, p.op.PlanFile); err == nil {
+		s.gate.Hide(s.tools.Secrets().InPlan(shown)...)
 	}
-	s.Reporter.Hide(secrets...)
 }
 
 // Explain returns the errors and warnings of a command that ran b, having first learned what in them is secret.
 func (s *Session) Explain(ctx context.Context, b build.Build, outcome *engine.Outcome) report.Problems {
 	problems := s.Explainer().Explain(outcome)
 	if len(problems) > 0 {
-		s.learnSecrets(ctx, b)
+		s.learnSchema(ctx, b)
+	}
+	for _, problem := range problems {
+		s.gate.Read(problem.What, problem.Detail)
 	}
 	return problems
 }

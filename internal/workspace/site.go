@@ -2,102 +2,131 @@ package workspace
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/engine"
-	"github.com/tfdev/tfdev/internal/project"
+	"github.com/tfdev/tfdev/internal/private"
+	"github.com/tfdev/tfdev/internal/sandbox"
 	"github.com/tfdev/tfdev/internal/tfconf"
 )
 
-// A Site is a folder to plan in: the workspace, or a twin of it that holds another configuration.
+// A Site is a folder to plan in: the workspace, or a sandbox with another configuration. Close it after use.
 type Site struct {
 	Runner *engine.Runner
 	Vars   []tfconf.Var
-	// Blind says that relative paths lead nowhere here, so a refresh would find nothing.
-	Blind bool
-	// top holds a twin. It is empty for the workspace itself.
-	top string
+	// Unlinked says that relative paths lead nowhere here, so a refresh would find nothing.
+	Unlinked bool
+
+	// box is nil for the workspace itself.
+	box *sandbox.Sandbox
+	// ephemeral says that some variable's value is not kept in a saved plan.
+	ephemeral bool
 }
 
-// Close removes a twin. What it misses is in the system's temporary folder.
-func (at *Site) Close() { _ = os.RemoveAll(at.top) }
-
-// Site returns where to plan with b as the provider: a twin while a Trial has files, and else the workspace.
-// Only Apply and Destroy keep accounts, so nothing may be applied there to the real state.
-func (s *Session) Site(ctx context.Context, b build.Build) (at *Site, err error) {
-	if s.Trial == nil || s.Trial.Files == nil {
-		at = s.here()
-	} else if at, err = s.twinOf(s.snapshot()); err != nil {
-		return nil, err
+// Close removes a sandbox.
+func (site *Site) Close() {
+	if site.box != nil {
+		site.box.Close()
 	}
-	if err := s.serve(ctx, at.Runner, b); err != nil {
-		at.Close()
-		return nil, err
-	}
-	return at, nil
 }
 
-func (s *Session) here() *Site { return &Site{Runner: s.runner, Vars: s.Config.EffectiveVars()} }
+// ApplyOf returns the apply of the plan that op wrote.
+func (site *Site) ApplyOf(op engine.Op) engine.Op {
+	apply := engine.Op{PlanFile: op.PlanFile, State: op.State}
+	if site.ephemeral {
+		apply.Vars = site.Vars
+	}
+	return apply
+}
 
-func (s *Session) twinOf(shot snapshot) (*Site, error) {
-	top, err := os.MkdirTemp("", "tfdev-twin-")
+// Site returns where to plan a variation, with b as the provider. The record is kept only
+// by Apply and Destroy, so nothing may be applied there to the real state.
+func (s *Session) Site(ctx context.Context, b build.Build, v Variation) (*Site, error) {
+	if err := s.readConfig(v); err != nil {
+		return nil, err
+	}
+	return s.site(ctx, b, v.Files)
+}
+
+// site returns where to plan the configuration as last read, with the overlay's files in it.
+func (s *Session) site(ctx context.Context, b build.Build, overlay map[string][]byte) (*Site, error) {
+	vars, err := s.pipesCopied(s.config.EffectiveVars())
 	if err != nil {
 		return nil, err
 	}
-	t := &Site{top: top, Vars: slices.Clone(shot.Vars)}
-	dir, exact, err := s.stage(shot, top)
+	if overlay == nil {
+		return s.served(ctx, b, &Site{Runner: s.runner, Vars: vars})
+	}
+	box, err := sandbox.WithOverlay(s.store.Files(), s.config, overlay)
 	if err != nil {
-		t.Close()
 		return nil, err
 	}
-	for i, v := range t.Vars {
-		t.Vars[i].File = project.Abs(dir, v.File)
-	}
-	t.Runner, t.Blind = s.Engine.In(dir, top, s.Env.Without("TF_VAR_", "TF_CLI_ARGS").With(shot.Env), s.Reporter), !exact
-	return t, nil
+	return s.served(ctx, b, s.siteIn(box, vars))
 }
 
-// stage rebuilds the workspace's surroundings under top, with the snapshot's
-// configuration in place of the present one and a link to all else, so that
-// relative paths lead where they did. It returns the workspace's twin.
-// exact is false where links cannot be made.
-func (s *Session) stage(shot snapshot, top string) (dir string, exact bool, err error) {
-	twin := func(path string) string {
-		return filepath.Join(top, strings.TrimPrefix(path, filepath.VolumeName(path)))
+// siteAsApplied returns where to plan the configuration of the last apply.
+func (s *Session) siteAsApplied(ctx context.Context, b build.Build, snapshot sandbox.Snapshot) (*Site, error) {
+	box, err := sandbox.FromSnapshot(s.store.Files(), s.config, snapshot)
+	if err != nil {
+		return nil, err
 	}
-	files := map[string][]byte{}
-	for name, content := range shot.Files {
-		files[filepath.Join(s.Files.Dir, name)] = content
+	return s.served(ctx, b, s.siteIn(box, box.Vars))
+}
+
+func (s *Session) siteIn(box *sandbox.Sandbox, vars []tfconf.Var) *Site {
+	runner := s.tools.Engine.In(box.Dir, box.Scratch, box.Env, s.gate)
+	return &Site{Runner: runner, Vars: vars, Unlinked: !box.Linked, box: box}
+}
+
+func (s *Session) served(ctx context.Context, b build.Build, site *Site) (*Site, error) {
+	site.ephemeral = slices.ContainsFunc(s.config.Variables(), func(v tfconf.Variable) bool { return v.Ephemeral })
+	if err := s.serve(ctx, site.Runner, b); err != nil {
+		site.Close()
+		return nil, err
 	}
-	// The plan must match the real state and lock file, where it will be applied.
-	for _, path := range []string{s.Files.StatePath, s.Files.LockPath(), filepath.Join(s.Config.DataDir(), "environment"), filepath.Join(s.Config.DataDir(), "terraform.tfstate")} {
-		if content, err := os.ReadFile(path); err == nil {
-			files[path] = content
+	return site, nil
+}
+
+// serve makes b the provider of the runner's next commands.
+func (s *Session) serve(ctx context.Context, runner *engine.Runner, b build.Build) error {
+	if _, err := private.Dir(s.dir, "run"); err != nil {
+		return err
+	}
+	inSandbox := runner != s.runner
+	if !inSandbox {
+		runner.Env = s.config.Env
+	}
+	runner.Logs = s.tools.Project.Settings.Logs
+	s.guardOutput(ctx, b, inSandbox)
+	binary, err := s.store.KeepBuild(b)
+	if err != nil {
+		return err
+	}
+	if s.attached != nil && s.attached.Build.ID == b.ID {
+		runner.Attach(s.attached.Provider, s.addresses())
+		return nil
+	}
+	return runner.Serve(binary, s.addresses())
+}
+
+// pipesCopied returns the variables with a file in place of each pipe, which tfdev has emptied by reading it.
+func (s *Session) pipesCopied(vars []tfconf.Var) ([]tfconf.Var, error) {
+	vars = slices.Clone(vars)
+	for i, v := range vars {
+		if !v.IsPipe() {
+			continue
+		}
+		content, ending, err := v.Piped()
+		if err != nil {
+			return nil, err
+		}
+		vars[i].File = s.Scratch(fmt.Sprint("pipe-", private.Digest(v.File), ending))
+		if err := os.WriteFile(vars[i].File, content, 0o600); err != nil {
+			return nil, err
 		}
 	}
-	var dirs []string
-	for path, content := range files {
-		for at := path; filepath.Dir(at) != at; at = filepath.Dir(at) {
-			dirs = append(dirs, filepath.Dir(at))
-		}
-		if err := errors.Join(os.MkdirAll(filepath.Dir(twin(path)), 0o700), os.WriteFile(twin(path), content, 0o600)); err != nil {
-			return "", false, err
-		}
-	}
-	exact = true
-	for _, real := range slices.Compact(slices.Sorted(slices.Values(dirs))) {
-		entries, _ := os.ReadDir(real)
-		for _, entry := range entries {
-			if path := filepath.Join(real, entry.Name()); !tfconf.IsConfigFile(entry.Name()) && !tfconf.IsAutoVarFile(entry.Name()) {
-				err := os.Symlink(path, twin(path))
-				exact = exact && (err == nil || errors.Is(err, os.ErrExist))
-			}
-		}
-	}
-	return twin(s.Files.Dir), exact, nil
+	return vars, nil
 }

@@ -1,63 +1,48 @@
-// Package workspace does the engine's work in one workspace, and remembers what tfdev created there.
+// Package workspace runs the engine in one workspace. It asks the ledger before anything is
+// destroyed, and tells the store what each command did.
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
-	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/hashicorp/terraform-exec/tfexec"
-	tfaddr "github.com/hashicorp/terraform-registry-address"
 
-	"github.com/tfdev/tfdev/internal/diagnose"
+	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/engine"
-	"github.com/tfdev/tfdev/internal/private"
-	"github.com/tfdev/tfdev/internal/project"
-	"github.com/tfdev/tfdev/internal/report"
-	"github.com/tfdev/tfdev/internal/schema"
+	"github.com/tfdev/tfdev/internal/secret"
+	"github.com/tfdev/tfdev/internal/store"
 	"github.com/tfdev/tfdev/internal/tfconf"
-	"github.com/tfdev/tfdev/internal/tfstate"
-	"github.com/tfdev/tfdev/testenv"
+	"github.com/tfdev/tfdev/internal/toolset"
 )
 
-// A Workspace is the project's workspace, between sessions. Its fields may change between them.
+// A Workspace is the project's workspace, between sessions.
 type Workspace struct {
-	Project  *project.Project
-	Engine   *engine.Engine
-	Env      project.Env
-	Vars     []tfconf.Var
-	Reporter report.Reporter
-	// Verbose says that raw output is shown, so secrets must be known before the engine speaks.
-	Verbose bool
-	// Attached, if set, is a running provider that stands in for the build with its ID.
-	Attached *Attached
-	// Reads is what the last session read, even if it failed to open.
-	Reads Reads
-
-	runner   *engine.Runner
-	schema   *schema.Schema
-	schemaOf string
+	tools    *toolset.Tools
+	attached *Attached
+	// gate is the Reporter that the engine's output goes through.
+	gate   *secret.Gate
+	runner *engine.Runner
+	// store and reads are the last session's.
+	store *store.Store
+	reads Reads
 }
 
-// Attached is a running provider, as under a debugger.
+// Attached is a running provider that stands in for its build, as under a debugger.
 type Attached struct {
-	Build    string
+	Build    build.Build
 	Provider tfexec.ReattachConfig
 }
 
-// Read reads the configuration, without taking a turn at the workspace. It is empty if there is no workspace.
-func (w *Workspace) Read() (*tfconf.Config, error) {
-	config, err := tfconf.Load(w.Project.Workspace, tfconf.Options{Tofu: w.Engine.Kind == engine.Tofu, Env: w.Env, Vars: w.Vars})
-	w.Reporter.Hide(w.Secrets(config)...)
-	return config, err
+// New returns the workspace of the tools' project. attached may be nil.
+func New(tools *toolset.Tools, attached *Attached) *Workspace {
+	return &Workspace{tools: tools, attached: attached, gate: secret.NewGate(tools.Reporter)}
 }
+
+// Reads returns what the last session read, even if it failed to open.
+func (w *Workspace) Reads() Reads { return w.reads }
 
 // Access says what a session does with a state that tfdev did not make.
 type Access int
@@ -74,162 +59,72 @@ const (
 	Pass
 )
 
-// ErrRefused marks a workspace that tfdev will not work in as asked.
-var ErrRefused = fmt.Errorf("refused: %w", report.ErrReported)
-
-// A Session is one turn at a workspace. No other tfdev runs there until Close.
-type Session struct {
-	*Workspace
-	Files  *testenv.Workspace
-	Config *tfconf.Config
-	// State is read again after each command that may write it.
-	State *tfstate.State
-	// Trial, if set, makes the applies those of a check.
-	Trial *Trial
-
-	// remote says that only the engine can read the state, so tfdev cannot back it up or clear it.
-	remote bool
-	broken error
-	record record
-	store  store
-	lock   *flock.Flock
-}
-
 // Open waits for the workspace, reads it, and recovers from a run that was killed.
-// why is what another tfdev is told while it waits.
-func (w *Workspace) Open(ctx context.Context, access Access, why string) (_ *Session, err error) {
-	dir, err := filepath.EvalSymlinks(w.Project.Workspace)
+func (w *Workspace) Open(ctx context.Context, access Access) (*Session, error) {
+	dir, err := filepath.EvalSymlinks(w.tools.Project.Workspace)
 	if err != nil || access != Pass && !tfconf.HasFiles(dir) {
-		return nil, errors.Join(ErrRefused, missing(w.Project))
+		return nil, errors.Join(ErrRefused, missing(w.tools.Project))
 	}
-	s := &Session{Workspace: w, Files: &testenv.Workspace{Dir: dir}}
+	s := &Session{Workspace: w, dir: dir, access: access}
 	// Where tfdev has never been, a refusal must not leave so much as a lock file.
-	if _, err := os.Stat(filepath.Join(dir, private.Name)); err != nil && access == Own {
-		if err := s.locate(); err != nil {
-			return nil, err
-		}
-		if err := s.refusal(); err != nil {
+	if access == Own && !store.Known(dir) {
+		if err := s.refuseUnseen(); err != nil {
 			return nil, err
 		}
 	}
-	if err := s.acquire(ctx, why); err != nil {
+	if s.unlock, err = store.Lock(ctx, dir, w.tools.Command, w.tools.Reporter); err != nil {
 		return nil, err
 	}
-	defer func() {
-		if err != nil {
-			_ = s.lock.Unlock()
-		}
-	}()
-	if err := s.locate(); err != nil && access != Pass {
-		return nil, err
+	if err := s.start(ctx); err != nil {
+		return nil, errors.Join(err, os.RemoveAll(s.Scratch()), s.unlock())
 	}
-	if s.record, err = s.store.load(); err != nil {
-		return nil, err
-	}
-	if s.remote && access == Own {
-		return nil, s.refusal()
-	}
-	if err := s.recover(ctx); err != nil {
-		if s.State = nil; access != Pass {
-			return nil, err
-		}
-		return s, nil
-	}
-	if err := s.refusal(); err != nil && access == Own {
-		return nil, err
-	}
-	s.record.Accepted = s.record.Accepted || access == Adopt
 	return s, nil
 }
 
-// locate reads the configuration, and finds the state. It writes nothing.
-func (s *Session) locate() error {
-	s.Files, _ = testenv.Inspect(s.Files.Dir, testenv.Options{Tofu: s.Engine.Kind == engine.Tofu, Env: s.Env}) // reload gives the same errors.
-	s.store = store{dir: s.Files.Dir, name: s.Files.Name}
-	raw, _ := os.ReadFile(s.Files.StatePath)
-	state, err := tfstate.Parse(raw)
-	s.State, s.remote = state, s.Files.StatePath == "" || errors.Is(err, tfstate.ErrEncrypted)
-	return s.reload()
+// refuseUnseen gives the refusal that a session would, and writes nothing.
+func (s *Session) refuseUnseen() error {
+	if err := s.readConfig(Variation{}); err != nil {
+		return err
+	}
+	unseen, err := store.Open(s.locate(), nil)
+	if err != nil {
+		return err
+	}
+	view, err := unseen.Peek(store.Context{Config: s.config})
+	if err != nil {
+		return err
+	}
+	return refusal(view)
 }
 
-// reload reads the configuration again, so that a save since the last reading counts.
-func (s *Session) reload() error {
-	s.Config, s.broken = tfconf.Load(s.Files.Dir, tfconf.Options{Tofu: s.Engine.Kind == engine.Tofu, Env: s.Env, Vars: s.Vars})
-	s.hideSecrets()
-	s.noteReads()
-	return s.broken
-}
-
-func (s *Session) refusal() error {
-	switch {
-	case s.remote:
-		return errors.Join(ErrRefused, &report.Problem{
-			What: "the state of " + s.Files.Dir + " is in a remote backend, or encrypted, and tfdev never resets such a state",
-			Fix:  "Use --state keep to apply over it, or try the provider in a workspace with a local state.",
-		})
-	case s.State != nil && len(s.State.Objects) > 0 && !s.record.Accepted:
-		return errors.Join(ErrRefused, &report.Problem{
-			What:    "the state in " + s.Files.Dir + " holds objects that tfdev did not create, so nothing was touched",
-			Objects: tfstate.Addresses(s.State.Objects),
-			Fix:     "To keep them, protected, and work around them: tfdev up --state keep\nTo destroy them and start afresh: tfdev reset --yes",
-		})
+// start reads the workspace, once it is locked.
+func (s *Session) start(ctx context.Context) error {
+	// A killed run may have left a plan there, which holds the state in clear.
+	if err := os.RemoveAll(s.Scratch()); err != nil {
+		return err
+	}
+	if s.runner == nil || s.runner.Engine != s.tools.Engine || s.runner.Dir != s.dir {
+		s.runner = s.tools.Engine.In(s.dir, s.Scratch(), s.tools.Env, s.gate)
+	}
+	if err := s.readConfig(Variation{}); err != nil && s.access != Pass {
+		return err
+	}
+	if err := s.openStore(); err != nil {
+		return err
+	}
+	if err := s.store.AwaitEngine(ctx, s.tools.Reporter); err != nil {
+		return err
+	}
+	err := s.readState(ctx)
+	if s.access == Pass {
+		s.stateUnread = err != nil
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	for _, warning := range s.unmatchedProtection() {
+		s.tools.Reporter.Report(warning)
 	}
 	return nil
-}
-
-func (s *Session) acquire(ctx context.Context, why string) error {
-	top, err := private.Dir(s.Files.Dir)
-	if err != nil {
-		return err
-	}
-	holder := filepath.Join(top, "holder")
-	s.lock = flock.New(filepath.Join(top, "lock"))
-	locked, err := s.lock.TryLock()
-	if err == nil && !locked {
-		who, _ := os.ReadFile(holder)
-		report.Notef(s.Reporter, "waiting for %s, which is using %s", cmp.Or(strings.TrimSpace(string(who)), "another tfdev"), s.Files.Dir)
-		_, err = s.lock.TryLockContext(ctx, 20*time.Millisecond)
-	}
-	if err != nil {
-		return err
-	}
-	scratch, err := private.Dir(s.Files.Dir, "run")
-	if s.runner == nil || s.runner.Engine != s.Engine || s.runner.Dir != s.Files.Dir {
-		s.runner = s.Engine.In(s.Files.Dir, scratch, s.Env, s.Reporter)
-	}
-	s.runner.Env, s.runner.Logs = s.Env, s.Project.Settings.Logs
-	return errors.Join(err, os.WriteFile(holder, fmt.Appendf(nil, "tfdev %s (process %d)\n", why, os.Getpid()), 0o600))
-}
-
-// Close saves what the session learned, removes what is no longer needed, and lets the next one in.
-func (s *Session) Close() error {
-	s.Reads.state = s.State
-	err := s.store.save(s.record)
-	s.store.collect(s.Files.Backups())
-	return errors.Join(err, os.RemoveAll(s.Scratch()), s.lock.Unlock())
-}
-
-// Scratch returns a path in a folder that is the owner's alone, and is emptied by Close.
-func (s *Session) Scratch(name ...string) string {
-	return filepath.Join(append([]string{s.Files.Dir, private.Name, "run"}, name...)...)
-}
-
-// Explainer explains the outcomes of commands run in this workspace.
-func (s *Session) Explainer() diagnose.Explainer { return diagnose.Explainer{Project: s.Project, Config: s.Config} }
-
-// addresses lists the addresses that mean this provider, or did when the state was written.
-func (s *Session) addresses() []tfaddr.Provider {
-	all := s.Project.Addresses()
-	for _, text := range s.record.Made.Addresses {
-		if a, err := tfaddr.ParseProviderSource(text); err == nil && !slices.Contains(all, a) {
-			all = append(all, a)
-		}
-	}
-	return all
-}
-
-// Ours lists the objects in the state that belong to this provider.
-func (s *Session) Ours() []*tfstate.Object {
-	addresses := s.addresses()
-	return slices.DeleteFunc(slices.Clone(s.State.Objects), func(o *tfstate.Object) bool { return !slices.Contains(addresses, o.Provider) })
 }

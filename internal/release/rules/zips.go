@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tfdev/tfdev/internal/plugin"
+	"github.com/tfdev/tfdev/internal/private"
 	"github.com/tfdev/tfdev/internal/report"
 )
 
@@ -103,12 +103,12 @@ func (f folder) judgeEntries(platform plugin.Platform) (hasExecutable bool, faul
 // judgeExecutable unpacks a zip's executable and reads its header. Unless ask is nil, it then starts it.
 func (f folder) judgeExecutable(platform plugin.Platform, ask protocolAsker) (protocol int, _ *report.Problem) {
 	file, name := f.Zip(platform), f.Executable(platform)
-	dir, err := os.MkdirTemp("", "tfdev-verify-")
+	temp, err := private.NewTemp()
 	if err != nil {
 		return 0, f.fault(file, err.Error(), "")
 	}
-	defer os.RemoveAll(dir)
-	binary := filepath.Join(dir, name)
+	defer temp.Close()
+	binary := filepath.Join(temp.Dir, name)
 	var header plugin.Header
 	err = plugin.Extract(f.path(file), name, binary)
 	if err == nil {

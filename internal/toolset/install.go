@@ -1,4 +1,4 @@
-package cycle
+package toolset
 
 import (
 	"errors"
@@ -38,61 +38,99 @@ type lastInstall struct {
 	Main string `json:"main"`
 }
 
+// An installation is the last one that this process made.
+type installation struct {
+	build string
+	at    time.Time
+}
+
+// InstalledAt returns when this process last put a build on the plugin path. It is zero if it has not.
+func (t *Tools) InstalledAt() time.Time { return t.installed.at }
+
+// Package says what a build is installed as.
+func (t *Tools) Package() plugin.Package {
+	return plugin.Package{Address: t.Project.Local(), Version: t.Project.Settings.Version, Platform: t.Engine.Platform}
+}
+
 // Install puts a build on the plugin path, under the local address.
-func (c *Cycle) Install(b build.Build) (Installed, error) {
-	p := c.Project()
-	pkg := plugin.Package{Address: p.Local(), Version: p.Settings.Version, Platform: c.Workspace.Engine.Platform}
+func (t *Tools) Install(b build.Build) (Installed, error) {
+	pkg := t.Package()
 	root, err := plugin.Root()
 	result := Installed{pkg.Address.String(), pkg.Version, pkg.Platform, pkg.Path(root)}
-	if err != nil || c.Prebuilt != nil {
+	if err != nil {
 		return result, err
 	}
-	if info, err := os.Stat(result.Path); err == nil && c.installed == b.ID && info.ModTime().Equal(c.installedAt) {
+	if at := modified(result.Path); !at.IsZero() && t.installed.build == b.ID && t.installed.at.Equal(at) {
 		return result, nil
 	}
 	if err := pkg.Install(root, b.Path); err != nil {
-		return result, &report.Problem{What: "cannot install the build in " + pkg.Dir(root), Detail: err.Error(), Fix: "Make that folder writable, and stop any engine that is running the provider."}
+		return result, &report.Problem{
+			What:   "cannot install the build in " + pkg.Dir(root),
+			Detail: err.Error(),
+			Fix:    "Make that folder writable, and stop any engine that is running the provider.",
+		}
 	}
-	c.installed, c.installedAt = b.ID, time.Time{}
-	if info, err := os.Stat(result.Path); err == nil {
-		c.installedAt = info.ModTime()
+	t.installed = installation{b.ID, modified(result.Path)}
+	return result, uninstallEarlierName(t.Project)
+}
+
+// modified is zero for a file that is not there.
+func modified(path string) time.Time {
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}
 	}
+	return info.ModTime()
+}
+
+// uninstallEarlierName removes what was installed before the provider was renamed, and notes its present name.
+func uninstallEarlierName(p *project.Project) (err error) {
 	note := filepath.Join(p.Root, private.Name, "installed.json")
 	last, _ := private.Load[lastInstall](note)
 	now := lastInstall{private.Current, p.Name, filepath.Join(p.Root, p.Main)}
 	if last == now {
-		return result, nil
+		return nil
 	}
-	if _, moved := os.Stat(last.Main); last.Name != "" && last.Name != p.Name && (last.Main == now.Main || moved != nil) {
+	sameProvider := last.Main == now.Main || modified(last.Main).IsZero()
+	if last.Name != "" && last.Name != p.Name && sameProvider {
 		_, err = Uninstall(last.Name)
 	}
-	return result, errors.Join(err, private.Save(note, now))
+	return errors.Join(err, private.Save(note, now))
 }
 
 // Unpin lets the project's workspace take a build that was installed without a cycle.
-func (c *Cycle) Unpin() error {
-	return (&testenv.Workspace{Dir: c.Project().Workspace}).UnpinLockEntries(c.Project().Local().String())
+func (t *Tools) Unpin() error {
+	return (&testenv.Workspace{Dir: t.Project.Workspace}).UnpinLockEntries(t.Project.Local().String())
 }
 
+const unhideFix = "Use `tfdev up` and `tfdev tf`, which work either way; " +
+	`or add this to the block, and exclude the same pattern from its other methods:
+filesystem_mirror {
+  path    = %q
+  include = ["terraform.local/*/*"]
+}`
+
 // Hidden returns a warning if the user's CLI configuration keeps a plain engine from the installed build.
-func (c *Cycle) Hidden() (*report.Problem, error) {
-	local := c.Project().Local()
+func (t *Tools) Hidden() (*report.Problem, error) {
+	local := t.Project.Local()
 	root, err := plugin.Root()
 	if err != nil {
 		return nil, err
 	}
-	config, err := engine.ReadCLIConfig(c.Workspace.Engine.Kind, c.Workspace.Env)
+	config, err := engine.ReadCLIConfig(t.Engine.Kind, t.Env)
 	if err != nil {
 		return nil, err
 	}
 	warning := &report.Problem{Warning: true, Place: report.Place{File: config.InstallationFile}}
 	switch {
 	case config.Override(local) != "":
-		warning.What = fmt.Sprintf("dev_overrides sends %s to %s, so a plain engine will not run the installed build", local, config.Override(local))
+		warning.What = fmt.Sprintf("dev_overrides sends %s to %s, so a plain engine will not run the installed build",
+			local, config.Override(local))
 		warning.Fix = "Remove that line. tfdev's own commands use the build either way."
 	case config.Hides(root, local):
-		warning.What = "a provider_installation block hides the plugin path, so a plain init will not find the installed build"
-		warning.Fix = fmt.Sprintf("Use `tfdev up` and `tfdev tf`, which work either way; or add this to the block, and exclude the same pattern from its other methods:\nfilesystem_mirror {\n  path    = %q\n  include = [\"terraform.local/*/*\"]\n}", root)
+		warning.What = "a provider_installation block hides the plugin path, " +
+			"so a plain init will not find the installed build"
+		warning.Fix = fmt.Sprintf(unhideFix, root)
 	default:
 		return nil, nil
 	}

@@ -1,0 +1,285 @@
+package ledger
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfdev/tfdev/internal/tfconf"
+	"github.com/tfdev/tfdev/internal/tfstate"
+)
+
+// A tracer works out where each object in a state came from.
+type tracer struct {
+	Observation
+	history
+	// keys are those of the state's objects, in its order.
+	keys []Key
+	// old are the record's entries, which the maps below index.
+	old               []Entry
+	atAddress, withID map[string][]int
+	// destination gives where moved blocks take each old address.
+	destination map[string]string
+	// command is zero if none was running.
+	command       Command
+	discontinuity Doubt
+	// followed says that tfdev read the state just before the command and just after, so nothing else has written it.
+	followed bool
+
+	// created holds the addresses of the objects that the command is proven to have made.
+	created map[string]bool
+	// departed are the old entries that are nowhere in the state, and whose deletion was not reported.
+	departed []Entry
+}
+
+func newTracer(r Record, seen Observation, keys []Key, discontinuity Doubt) *tracer {
+	t := &tracer{
+		Observation: seen, history: historyOf(seen.Events), keys: keys, old: r.Objects, discontinuity: discontinuity,
+		atAddress: map[string][]int{}, withID: map[string][]int{}, created: map[string]bool{},
+		destination: map[string]string{},
+	}
+	if r.Running != nil {
+		t.command = *r.Running
+		t.followed = seen.Ending != Killed && discontinuity == "" && t.command.Kind != UserOther
+	}
+	for i, e := range t.old {
+		t.atAddress[e.Address] = append(t.atAddress[e.Address], i)
+		t.withID[e.Type+e.Fingerprint] = append(t.withID[e.Type+e.Fingerprint], i)
+		if len(t.Lifecycle.Moves) > 0 {
+			t.destination[e.Address] = t.Lifecycle.FinalName(tfconf.ParseAddress(e.Address)).String()
+		}
+	}
+	return t
+}
+
+// entries returns one for each object in the state.
+func (t *tracer) entries() []Entry {
+	predecessors := make([][]int, len(t.keys))
+	continued := map[int]bool{}
+	for i, o := range t.State.Objects {
+		if t.sawCreated(o, t.keys[i]) {
+			t.created[o.Address] = true
+			continue
+		}
+		predecessors[i] = t.predecessors(t.keys[i])
+		for _, old := range predecessors[i] {
+			continued[old] = true
+		}
+	}
+	for i, e := range t.old {
+		if !continued[i] && !t.deleted[e.Address] {
+			t.departed = append(t.departed, e)
+		}
+	}
+	entries := make([]Entry, len(t.keys))
+	for i, o := range t.State.Objects {
+		switch {
+		case t.created[o.Address] && o.Deposed == "":
+			entries[i] = t.createdEntry(t.keys[i])
+		case len(predecessors[i]) > 0:
+			entries[i] = t.continuedEntry(t.keys[i], predecessors[i])
+		default:
+			entries[i] = t.newEntry(t.keys[i])
+		}
+	}
+	return entries
+}
+
+// sawCreated reports whether the engine's events prove that the command made this very object.
+func (t *tracer) sawCreated(o *tfstate.Object, key Key) bool {
+	if o.Deposed != "" || t.discontinuity != "" {
+		return false
+	}
+	switch c := t.creations[o.Address]; c.last {
+	case CreateComplete:
+		if c.id != "" {
+			return c.id == o.ID()
+		}
+		// With no id to go by, something else may have taken the address since a kill.
+		return t.followed
+	case CreateFailed:
+		// What a failed Create saves is tainted. So may be the object that it was to replace.
+		isTheOldOne := len(t.sameObjectAt(t.source(o.Address), key)) > 0 && !t.deleted[o.Address]
+		return t.followed && o.Status == "tainted" && !isTheOldOne
+	}
+	return false
+}
+
+// source returns where the object at an address was before the command's moves. It is empty if nothing was.
+func (t *tracer) source(address string) string {
+	if from, moved := t.movedFrom[address]; moved {
+		return from
+	}
+	if t.movedAway[address] {
+		return ""
+	}
+	return address
+}
+
+// sameObjectAt lists the old entries at an address that have the key's id, in the same account.
+func (t *tracer) sameObjectAt(address string, key Key) []int {
+	key.Address = address
+	return t.oldWhere(t.atAddress[address], func(e Entry) bool { return e.Key == key })
+}
+
+func (t *tracer) oldWhere(among []int, matches func(Entry) bool) (found []int) {
+	for _, i := range among {
+		if matches(t.old[i]) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// predecessors lists the old entries that are proven to be this object. Several mean that it is one of them.
+func (t *tracer) predecessors(key Key) []int {
+	reportsMoves := t.command.Kind == OwnApply || t.command.Kind == OwnDestroy
+	if t.followed && reportsMoves {
+		// Whatever the command did not create stays where it was, or goes where the plan said; its id may change.
+		source := t.source(key.Address)
+		if same := t.sameObjectAt(source, key); len(same) > 0 {
+			return same
+		}
+		if found := t.atAddress[source]; len(found) > 0 || t.imported[key.Address] {
+			return found
+		}
+		// A plan that fails half-way does not announce its moves.
+	}
+	if found := t.sameIDByKnownWay(key); len(found) > 0 {
+		return found
+	}
+	if t.followed && (t.command.Kind == UserApply || t.command.Kind == UserRefresh) {
+		return t.movedOrUpdated(key)
+	}
+	return nil
+}
+
+// sameIDByKnownWay lists the old entries with the key's id and account, that were here or had a reason to come here.
+func (t *tracer) sameIDByKnownWay(key Key) []int {
+	present := func(e Entry) bool { return slices.Contains(t.keys, e.Key) }
+	userMoved := t.followed && (t.command.Kind == UserMove || t.command.Kind == UserApply)
+	return t.oldWhere(t.withID[key.Type+key.Fingerprint], func(e Entry) bool {
+		switch {
+		case e.Alias != key.Alias:
+			return false
+		case e.Address == key.Address, e.Address == t.movedFrom[key.Address], t.leadsTo(e.Address, key.Address):
+			return true
+		}
+		return userMoved && !present(e) && !t.mayImport(key.Address)
+	})
+}
+
+// movedOrUpdated lists the old entries that a command with no events may have turned into this object.
+func (t *tracer) movedOrUpdated(key Key) (found []int) {
+	for i, e := range t.old {
+		if e.Address == key.Address || t.leadsTo(e.Address, key.Address) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// leadsTo reports whether moved blocks take an object from one address to the other.
+func (t *tracer) leadsTo(from, to string) bool {
+	return t.destination[from] == to
+}
+
+func (t *tracer) mayImport(address string) bool {
+	a := tfconf.ParseAddress(address)
+	covers := func(target string) bool { return tfconf.ParseAddress(target).Covers(a) }
+	switch t.command.Kind {
+	case UserImport:
+		return true
+	case UserApply:
+		// The block may have been saved after tfdev read the files, and before the engine did.
+		return t.Lifecycle.Imported(a) || slices.ContainsFunc(t.command.Imports, covers)
+	}
+	return t.imported[address] || slices.ContainsFunc(t.command.Imports, covers)
+}
+
+// createdEntry is that of a new object. It takes over the names of any that it replaced, for protect: to find.
+func (t *tracer) createdEntry(key Key) Entry {
+	entry := Entry{Key: key, Origin: Created}
+	for _, i := range t.atAddress[t.source(key.Address)] {
+		entry.addNames(t.old[i])
+	}
+	return entry
+}
+
+// continuedEntry is that of an object that was known. It stays tfdev's only if nothing that it may be is another's.
+func (t *tracer) continuedEntry(key Key, predecessors []int) Entry {
+	entry := t.old[predecessors[0]]
+	entry.Key = key
+	for _, i := range predecessors {
+		entry.addNames(t.old[i])
+		entry.mayBe(t.old[i])
+	}
+	for _, e := range t.departed {
+		if e.Type == key.Type && e.Fingerprint == key.Fingerprint {
+			entry.mayBe(e)
+		}
+	}
+	// A killed engine may not have saved a deletion that it reported.
+	unsaved := entry.Origin == Created && !t.followed && t.deleted[key.Address]
+	_, replaced := t.creations[key.Address]
+	switch {
+	case unsaved && (replaced || len(t.atAddress[key.Address]) > 1):
+		entry.Origin, entry.Doubt = Unproven, RunKilled
+	case unsaved:
+		entry.Origin = Deleted
+	case entry.Origin == Deleted && t.refreshed():
+		entry.Origin = Foreign
+	}
+	return entry
+}
+
+// refreshed reports whether the command has found each object in the state alive.
+func (t *tracer) refreshed() bool {
+	return t.Ending == Succeeded && (t.command.Kind == OwnApply || t.command.Kind == UserApply)
+}
+
+// newEntry is that of an object with no proven past.
+func (t *tracer) newEntry(key Key) Entry {
+	entry := Entry{Key: key, Origin: Foreign}
+	notOurs := func(e Entry) bool { return e.Origin != Created && e.Origin != Deleted || e.Guard != tfconf.NoGuard }
+	_, attempted := t.creations[key.Address]
+	switch {
+	case t.mayImport(key.Address):
+		entry.Origin = Imported
+	case t.followed && t.command.Kind == UserApply && !slices.ContainsFunc(t.departed, notOurs):
+		// An apply can only create, import or move, and nothing of another's has left its address.
+		entry.Origin = Created
+		return entry
+	case t.followed && t.command.Kind == UserApply:
+		entry.Origin, entry.Doubt = Unproven, LostTrack
+	case t.Ending == Killed && (attempted || t.command.Kind == UserApply):
+		entry.Origin, entry.Doubt = Unproven, RunKilled
+	}
+	for _, e := range t.departed {
+		sameID := e.Type == key.Type && e.Fingerprint == key.Fingerprint
+		if sameID || e.Address == key.Address || t.leadsTo(e.Address, key.Address) {
+			entry.addNames(e)
+			entry.mayBe(e)
+		}
+	}
+	return entry
+}
+
+// mayBe makes the entry as safe as another that may be the same object.
+func (e *Entry) mayBe(other Entry) {
+	e.Guard = cmp.Or(e.Guard, other.Guard)
+	switch {
+	case e.Origin == Imported || other.Origin == Imported:
+		e.Origin, e.Doubt = Imported, ""
+	case e.Origin != other.Origin:
+		e.Origin, e.Doubt = Unproven, cmp.Or(e.Doubt, other.Doubt, LostTrack)
+	}
+}
+
+// addNames adds those that another entry has had to the entry's former ones.
+func (e *Entry) addNames(other Entry) {
+	for _, name := range append(slices.Clone(other.Formerly), other.Address) {
+		if name != e.Address && !slices.Contains(e.Formerly, name) {
+			e.Formerly = append(slices.Clone(e.Formerly), name)
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package secret
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/tfdev/tfdev/internal/report"
+)
+
+// A Gate is a Reporter that the provider's words pass through. It hides the secrets that
+// they label, and can hold them back until the rest are known. Other events go straight on.
+type Gate struct {
+	report.Reporter
+
+	mu      sync.Mutex
+	names   []string
+	holding bool
+	held    []report.Event
+}
+
+// NewGate returns one in front of r.
+func NewGate(r report.Reporter) *Gate { return &Gate{Reporter: r} }
+
+// AddNames adds to the names of the secret attributes.
+func (g *Gate) AddNames(names []string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.names = slices.Compact(slices.Sorted(slices.Values(slices.Concat(g.names, names))))
+}
+
+// Hold keeps the provider's words back until Release.
+func (g *Gate) Hold() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.holding = true
+}
+
+// Release reports what was held, and holds no more.
+func (g *Gate) Release() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, event := range g.held {
+		g.Reporter.Report(event)
+	}
+	g.held, g.holding = nil, false
+}
+
+// Read hides the secrets that some words of the provider's label, and reports nothing.
+func (g *Gate) Read(texts ...string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, text := range texts {
+		g.Hide(Labelled(text, g.names)...)
+	}
+}
+
+// Report passes an event on, now or at the Release.
+func (g *Gate) Report(event report.Event) {
+	text, fromProvider := providerText(event)
+	if fromProvider {
+		g.Read(text)
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if fromProvider && g.holding {
+		g.held = append(g.held, event)
+		return
+	}
+	g.Reporter.Report(event)
+}
+
+func providerText(event report.Event) (text string, ok bool) {
+	switch event := event.(type) {
+	case report.Log:
+		return event.Text, true
+	case report.Trace:
+		return event.Text, event.FromProvider
+	}
+	return "", false
+}
