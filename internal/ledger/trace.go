@@ -66,7 +66,8 @@ func (t *tracer) entries() []Entry {
 		}
 	}
 	for i, e := range t.old {
-		if !continued[i] && !t.deleted[e.Address] {
+		knownGone := t.deleted[e.Address] || e.Origin == Deleted
+		if !continued[i] && !knownGone {
 			t.departed = append(t.departed, e)
 		}
 	}
@@ -155,16 +156,17 @@ func (t *tracer) predecessors(key Key) []int {
 
 // sameIDByKnownWay lists the old entries with the key's id and account, that were here or had a reason to come here.
 func (t *tracer) sameIDByKnownWay(key Key) []int {
-	present := func(e Entry) bool { return slices.Contains(t.keys, e.Key) }
 	userMoved := t.followed && (t.command.Kind == UserMove || t.command.Kind == UserApply)
 	return t.oldWhere(t.withID[key.Type+key.Fingerprint], func(e Entry) bool {
 		switch {
-		case e.Alias != key.Alias:
-			return false
-		case e.Address == key.Address, e.Address == t.movedFrom[key.Address], t.leadsTo(e.Address, key.Address):
+		case e.Key == key:
+			return true
+		case e.Alias != key.Alias, slices.Contains(t.keys, e.Key):
+			return false // It is in another account, or still in its place.
+		case e.Address == t.movedFrom[key.Address], t.leadsTo(e.Address, key.Address):
 			return true
 		}
-		return userMoved && !present(e) && !t.mayImport(key.Address)
+		return userMoved && !t.mayImport(key.Address)
 	})
 }
 
@@ -240,7 +242,7 @@ func (t *tracer) refreshed() bool {
 // newEntry is that of an object with no proven past.
 func (t *tracer) newEntry(key Key) Entry {
 	entry := Entry{Key: key, Origin: Foreign}
-	notOurs := func(e Entry) bool { return e.Origin != Created && e.Origin != Deleted || e.Guard != tfconf.NoGuard }
+	notOurs := func(e Entry) bool { return e.Origin != Created || e.Guard != tfconf.NoGuard }
 	_, attempted := t.creations[key.Address]
 	switch {
 	case t.mayImport(key.Address):

@@ -1,7 +1,7 @@
 package schema
 
 import (
-	"slices"
+	"iter"
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
@@ -32,26 +32,34 @@ func TypeOf(attribute *tfjson.SchemaAttribute) cty.Type {
 
 // Sensitive reports whether a block has a sensitive or write-only attribute of this name, at any depth.
 func Sensitive(block *tfjson.SchemaBlock, name string) bool {
-	return slices.Contains(SensitiveNames(block), name)
+	for sensitive := range SensitiveAttributes(block) {
+		if sensitive == name {
+			return true
+		}
+	}
+	return false
 }
 
-// SensitiveNames lists those attributes. block may be nil.
-func SensitiveNames(block *tfjson.SchemaBlock) (names []string) {
-	if block == nil {
-		return nil
-	}
-	for name, attribute := range block.Attributes {
-		if attribute.Sensitive || attribute.WriteOnly {
-			names = append(names, name)
+// SensitiveAttributes yields those attributes, with their names. block may be nil.
+func SensitiveAttributes(block *tfjson.SchemaBlock) iter.Seq2[string, *tfjson.SchemaAttribute] {
+	return func(yield func(string, *tfjson.SchemaAttribute) bool) {
+		for queue := []*tfjson.SchemaBlock{block}; len(queue) > 0; queue = queue[1:] {
+			if queue[0] == nil {
+				continue
+			}
+			for name, attribute := range queue[0].Attributes {
+				if (attribute.Sensitive || attribute.WriteOnly) && !yield(name, attribute) {
+					return
+				}
+				if nested := attribute.AttributeNestedType; nested != nil {
+					queue = append(queue, asBlock(nested))
+				}
+			}
+			for _, nested := range queue[0].NestedBlocks {
+				queue = append(queue, nested.Block)
+			}
 		}
-		if nested := attribute.AttributeNestedType; nested != nil {
-			names = append(names, SensitiveNames(asBlock(nested))...)
-		}
 	}
-	for _, nested := range block.NestedBlocks {
-		names = append(names, SensitiveNames(nested.Block)...)
-	}
-	return names
 }
 
 // asBlock lets what walks blocks walk a nested attribute too.

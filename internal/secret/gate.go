@@ -16,6 +16,8 @@ type Gate struct {
 	names   []string
 	holding bool
 	held    []report.Event
+	// explained says that the user has been told why lines come late.
+	explained bool
 }
 
 // NewGate returns one in front of r.
@@ -62,11 +64,15 @@ func (g *Gate) Report(event report.Event) {
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if fromProvider && g.holding {
-		g.held = append(g.held, event)
+	if !fromProvider || !g.holding {
+		g.Reporter.Report(event)
 		return
 	}
-	g.Reporter.Report(event)
+	g.held = append(g.held, event)
+	if _, isLog := event.(report.Log); isLog && !g.explained {
+		g.explained = true
+		report.Notef(g.Reporter, "the provider's lines follow when the engine is done, and all their secrets are known")
+	}
 }
 
 func providerText(event report.Event) (text string, ok bool) {

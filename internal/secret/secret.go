@@ -1,8 +1,9 @@
-// Package secret finds the values that must be masked: in a configuration, a state, a plan and the provider's own words.
+// Package secret finds the values to mask: in a configuration, a state, a plan and the provider's own words.
 package secret
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -115,16 +116,40 @@ func marked(value, mask any) (secrets []string) {
 	return secrets
 }
 
-// Names lists the secret attributes of the resources and data sources that a configuration uses.
-func (f Finder) Names(config *tfconf.Config) (names []string) {
+// Unforeseeable reports whether an apply may involve a secret that is known only afterwards:
+// one that the provider computes, or that the configuration takes from another object.
+func (f Finder) Unforeseeable(config *tfconf.Config) bool {
+	for _, block := range f.schemasIn(config) {
+		for _, attribute := range schema.SensitiveAttributes(block) {
+			if attribute.Computed {
+				return true
+			}
+		}
+	}
+	return f.InConfig(config, nil).Partial
+}
+
+// schemasIn returns those of the provider, and of each of its types that a configuration uses.
+func (f Finder) schemasIn(config *tfconf.Config) []*tfjson.SchemaBlock {
 	if f.Schema == nil {
 		return nil
 	}
+	blocks := []*tfjson.SchemaBlock{f.Schema.Of("provider", "")}
 	for _, m := range config.Modules {
 		for _, b := range m.Blocks {
-			if b.Type != "provider" {
-				names = append(names, schema.SensitiveNames(f.Schema.Of(b.Type, b.Label()))...)
+			if block := f.Schema.Of(b.Type, b.Label()); !slices.Contains(blocks, block) {
+				blocks = append(blocks, block)
 			}
+		}
+	}
+	return blocks
+}
+
+// Names lists the secret attributes of the provider, and of the types that a configuration uses.
+func (f Finder) Names(config *tfconf.Config) (names []string) {
+	for _, block := range f.schemasIn(config) {
+		for name := range schema.SensitiveAttributes(block) {
+			names = append(names, name)
 		}
 	}
 	return names
@@ -136,15 +161,9 @@ func (f Finder) AllNames() (names []string) {
 		return nil
 	}
 	for _, resource := range f.Schema.ResourceSchemas {
-		names = append(names, schema.SensitiveNames(resource.Block)...)
+		for name := range schema.SensitiveAttributes(resource.Block) {
+			names = append(names, name)
+		}
 	}
 	return names
-}
-
-// ProviderNames lists those of the provider block.
-func (f Finder) ProviderNames() []string {
-	if f.Schema == nil {
-		return nil
-	}
-	return schema.SensitiveNames(f.Schema.Of("provider", ""))
 }

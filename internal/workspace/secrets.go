@@ -19,7 +19,7 @@ func (s *Session) hideSecrets() tfconf.Secrets {
 	}
 	configured := finder.InConfig(s.config, state)
 	s.gate.Hide(slices.Concat(configured.Values, finder.InState(state))...)
-	s.gate.AddNames(slices.Concat(finder.Names(s.config), finder.ProviderNames()))
+	s.gate.AddNames(finder.Names(s.config))
 	return configured
 }
 
@@ -36,13 +36,12 @@ func (s *Session) guardOutput(ctx context.Context, b build.Build, anyType bool) 
 	if shownAtOnce || !s.tools.Engine.AtLeast("1.11") {
 		s.learnSchema(ctx, b)
 	}
-	names := s.tools.Secrets().Names(s.config)
+	finder := s.tools.Secrets()
 	if anyType {
-		names = s.tools.Secrets().AllNames()
-		s.gate.AddNames(names)
+		s.gate.AddNames(finder.AllNames())
 	}
-	// A value that Create mints, or takes from another object, is known only once the state is written.
-	if shownAtOnce && len(names) > 0 {
+	mayImportSecrets := (anyType || len(s.config.Lifecycle().Imports) > 0) && len(finder.AllNames()) > 0
+	if shownAtOnce && (mayImportSecrets || finder.Unforeseeable(s.config)) {
 		s.gate.Hold()
 	}
 }
