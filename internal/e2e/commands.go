@@ -109,6 +109,8 @@ var commands = map[string]Command{
 			ts.Fatalf("processes %v still run in %s", pids, args[0])
 		}
 	},
+	// kill-in DIR ends the processes that work in a folder, as those of a killed tfdev may still.
+	"kill-in": func(ts *testscript.TestScript, args []string) { ts.Check(KillAllIn(ts.MkAbs(args[0]))) },
 	// need PROGRAM skips the story without an optional program, or fails it in CI.
 	"need": func(ts *testscript.TestScript, args []string) { Need(test(ts), args[0]) },
 	// other-provider DIR puts hashicorp/local in a filesystem mirror, for both engines.

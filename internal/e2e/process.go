@@ -115,6 +115,15 @@ func Kill(pids ...int) {
 	}
 }
 
+// KillAllIn ends the processes whose current folder is dir, and waits until they are gone.
+func KillAllIn(dir string) error {
+	return Until(func() bool {
+		left := ProcessesIn(dir)
+		Kill(left...)
+		return len(left) == 0
+	})
+}
+
 // CyclePattern matches the JSON line that ends a cycle.
 const CyclePattern = `^\{"type":"cycle".*\n`
 

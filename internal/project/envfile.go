@@ -73,7 +73,10 @@ func secretsInEnvFile(name, value string) []string {
 	if password, given := u.User.Password(); given {
 		return append(secrets, password)
 	}
-	return append(secrets, u.User.Username())
+	if user := u.User.Username(); user != "" {
+		return append(secrets, user) // With no password, it is a token.
+	}
+	return secrets
 }
 
 func readEnvFile(path string) (env Env, warnings report.Problems, err error) {

@@ -12,6 +12,9 @@ import (
 // Settings can run programs, and outside a repository they are looked for all the way up, as in a shared /tmp.
 // So another user's file counts only in the provider's own tree, whose code tfdev runs in any case.
 
+// Tests stand in for these, as only root can give a file away.
+var mine, sameOwner = private.Mine, private.SameOwner
+
 // splitByTrust sorts settings files into those to obey and the rest. dir is in the provider, if there is one.
 func splitByTrust(files []string, dir string) (trusted, untrusted []string) {
 	for _, path := range files {
@@ -27,7 +30,7 @@ func splitByTrust(files []string, dir string) (trusted, untrusted []string) {
 // isMine looks at both a link and what it leads to, as either's owner decides what is read.
 func isMine(path string) bool {
 	for _, stat := range []func(string) (fs.FileInfo, error){os.Lstat, os.Stat} {
-		if info, err := stat(path); err != nil || !private.Mine(info) {
+		if info, err := stat(path); err != nil || !mine(info) {
 			return false
 		}
 	}
@@ -47,7 +50,7 @@ func ownTree(dir string) string {
 			continue
 		}
 		// Anyone can put a .git in a shared folder.
-		if private.Mine(repository) || module != nil && private.SameOwner(repository, module) {
+		if mine(repository) || module != nil && sameOwner(repository, module) {
 			return at
 		}
 		break

@@ -74,7 +74,10 @@ func (s *Store) Sync(c Context) (News, error) {
 		return news, err
 	}
 	s.record, s.state, s.restorable = record, state, true
-	return news, s.save()
+	if err := s.save(); err != nil {
+		return news, err
+	}
+	return news, removeIfThere(s.path(journalFile))
 }
 
 // Peek returns the Store as a Sync would leave it, to be looked at. It writes nothing and asks no engine,
