@@ -1,24 +1,21 @@
 // Package check finds a provider's bugs from its workspace alone, with no test code.
+//
+// A run fills a Table, with a row for each object and a column for each Check. Each check is a method of checker
+// in a file of its own, and checker.run gives their order. A cell keeps the first answer that it is given.
 package check
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
-	"os"
 	"slices"
-	"strings"
 
 	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/locate"
 	"github.com/tfdev/tfdev/internal/proc"
-	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/schema"
-	"github.com/tfdev/tfdev/internal/tfconf"
-	"github.com/tfdev/tfdev/internal/tfstate"
 	"github.com/tfdev/tfdev/internal/toolset"
 	"github.com/tfdev/tfdev/internal/workspace"
 )
@@ -33,9 +30,9 @@ type Options struct {
 
 // A checker is one run in one workspace.
 type checker struct {
-	*workspace.Session
-	tools *toolset.Tools
-	trial *workspace.Trial
+	session *workspace.Session
+	tools   *toolset.Tools
+	trial   *workspace.Trial
 	// narrowed, if set, are the resources that later applies are aimed at.
 	narrowed []string
 	build    build.Build
@@ -45,7 +42,7 @@ type checker struct {
 	findings report.Problems
 	code     map[string]locate.Code
 	// importedBy is how each object was last imported.
-	importedBy map[string]handle
+	importedBy map[string]importKey
 }
 
 // Run checks the provider, reports the results, and fails on any finding.
@@ -57,7 +54,8 @@ func Run(ctx context.Context, c *cycle.Cycle, opts Options) (err error) {
 	var past *schema.Past
 	var breaking error
 	if opts.Against != "" {
-		if past, err = schema.AtRef(ctx, tools.Project, tools.Engine, opts.Against, tools.Env, tools.Reporter); err != nil {
+		past, err = schema.AtRef(ctx, tools.Project, tools.Engine, opts.Against, tools.Env, tools.Reporter)
+		if err != nil {
 			return err
 		}
 		defer past.Close()
@@ -66,7 +64,8 @@ func Run(ctx context.Context, c *cycle.Cycle, opts Options) (err error) {
 			return err
 		}
 		tools.Reporter.Report(compared)
-		if breaking = compared.finding(); opts.SchemaOnly {
+		breaking = compared.finding()
+		if opts.SchemaOnly {
 			return breaking
 		}
 	}
@@ -74,7 +73,14 @@ func Run(ctx context.Context, c *cycle.Cycle, opts Options) (err error) {
 	if err != nil {
 		return errors.Join(breaking, err)
 	}
-	k := &checker{Session: session, tools: tools, build: b, code: map[string]locate.Code{}, table: Table{Checks: opts.checks()}}
+	k := &checker{
+		session:    session,
+		tools:      tools,
+		build:      b,
+		table:      Table{Checks: opts.checks()},
+		code:       map[string]locate.Code{},
+		importedBy: map[string]importKey{},
+	}
 	err = k.run(ctx, opts, past)
 	if n := session.Stranded(); n > 0 {
 		report.Notef(tools.Reporter, "%s", report.StrandedLine(n))
@@ -82,126 +88,55 @@ func Run(ctx context.Context, c *cycle.Cycle, opts Options) (err error) {
 	return errors.Join(breaking, k.findings.Err(), err, session.Close())
 }
 
-func checkInputs(settings project.Check, opts Options) error {
-	if _, err := os.Stat(opts.Update); err != nil && opts.Update != "" {
-		return &report.Problem{What: "cannot read the file given by --update", Detail: err.Error(), Fix: "Name a .tfvars file that changes some of the workspace's variables."}
-	}
-	for _, entry := range settings.Resources {
-		if strings.TrimSpace(entry.Match) == "" {
-			return &report.Problem{What: "an entry of check.resources has no match", Fix: "Give it an address, a type or a glob."}
-		}
-		for _, name := range entry.Skip {
-			if !slices.Contains(allChecks[1:], Check(name)) {
-				return &report.Problem{What: fmt.Sprintf("check.resources skips %q, which is not a check", name), Fix: fmt.Sprintf("Use some of %v.", allChecks[1:])}
-			}
-		}
-	}
-	return nil
-}
+// A step is one or more checks. It fails only if the run cannot go on: what it finds goes in the table.
+type step func(context.Context) error
 
 func (k *checker) run(ctx context.Context, opts Options, past *schema.Past) (err error) {
-	if k.schema, err = k.tools.Schema(ctx, k.build); err != nil {
+	k.schema, err = k.tools.Schema(ctx, k.build)
+	if err != nil {
 		return err
 	}
-	k.trial = k.StartTrial()
-	steps := []func(context.Context) error{k.apply, k.secondPlan, k.importAgain}
+	k.trial = k.session.StartTrial()
+
+	whileObjectsExist := []step{k.checkApply, k.checkPlan, k.checkImport}
 	if opts.Update != "" {
-		steps = append(steps, func(ctx context.Context) error { return k.update(ctx, opts.Update) })
+		update := func(ctx context.Context) error { return k.checkUpdate(ctx, opts.Update) }
+		whileObjectsExist = append(whileObjectsExist, update)
 	}
-	for _, step := range steps {
-		if err = errors.Join(err, ctx.Err()); err == nil {
-			err = step(ctx)
-		}
-	}
+	err = runSteps(ctx, whileObjectsExist)
+
 	// Whatever has happened, what was made must go.
 	destroyed, leftovers := k.destroy(proc.Patient(ctx))
-	if err = errors.Join(err, ctx.Err()); err == nil {
-		err = k.afterlife(ctx, destroyed)
+	err = errors.Join(err, ctx.Err())
+	if err == nil {
+		err = k.checkDestroyed(ctx, destroyed)
 	}
 	if past != nil && err == nil && leftovers == nil {
-		err = k.upgrade(ctx, past)
+		err = k.checkUpgrade(ctx, past)
 	}
+
 	if len(k.table.Resources) == 0 && err == nil {
-		return &report.Problem{What: "the workspace has none of this provider's resources, so there is nothing to check", Fix: "Add one of each type to " + k.Dir() + "."}
+		return &report.Problem{
+			What: "the workspace has none of this provider's resources, so there is nothing to check",
+			Fix:  "Add one of each type to " + k.session.Dir() + ".",
+		}
 	}
+	err = errors.Join(err, leftovers)
 	if len(k.table.Resources) > 0 {
-		k.table.finish(slices.Sorted(maps.Keys(k.schema.ResourceSchemas)), errors.Join(err, leftovers) == nil)
+		k.table.finish(slices.Sorted(maps.Keys(k.schema.ResourceSchemas)), err == nil)
 		k.tools.Reporter.Report(k.table)
 	}
-	return errors.Join(err, leftovers)
+	return err
 }
 
-// tuning gathers the settings for one object. Of two import ids, the later counts.
-func (k *checker) tuning(address string) (all project.CheckResource) {
-	for _, entry := range k.tools.Project.Settings.Check.Resources {
-		if tfconf.NewPattern(entry.Match).Match(tfconf.ParseAddress(address)) {
-			all.Ignore, all.Skip = append(all.Ignore, entry.Ignore...), append(all.Skip, entry.Skip...)
-			if entry.ImportID != "" {
-				all.ImportID = entry.ImportID
-			}
+func runSteps(ctx context.Context, steps []step) error {
+	for _, run := range steps {
+		if ctx.Err() != nil {
+			return ctx.Err()
 		}
-	}
-	return all
-}
-
-// due returns those of the objects that have no result for a check yet.
-func (k *checker) due(check Check, objects []*tfstate.Object) []*tfstate.Object {
-	return slices.DeleteFunc(slices.Clone(objects), func(o *tfstate.Object) bool {
-		row := k.table.index[o.Address]
-		if row != nil && slices.Contains(k.tuning(o.Address).Skip, string(check)) {
-			k.skip(o.Address, check, "skipped by check.resources")
-		}
-		return row == nil || row.Results[check] != nil
-	})
-}
-
-func (k *checker) pass(address string, check Check) {
-	k.table.set(address, check, Result{Status: Passed})
-}
-
-func (k *checker) skip(address string, check Check, reason string) {
-	k.table.set(address, check, Result{Status: Skipped, Reason: reason})
-}
-
-// fail records a finding, at the method to look at.
-func (k *checker) fail(address string, check Check, result Result) {
-	result.Status = Failed
-	if !k.table.set(address, check, result) {
-		return
-	}
-	resourceType := k.table.index[address].Type
-	if _, found := k.code[resourceType]; !found {
-		k.code[resourceType] = locate.Resource(k.tools.Project.Root, resourceType)
-	}
-	finding := &report.Problem{What: fmt.Sprintf("%s, %s: %s", address, check, result.Reason), Detail: result.Detail, Place: result.place}
-	finding.Fix = strings.TrimSpace("Look at " + string(result.Method) + ". " + result.Fix)
-	if !strings.HasSuffix(finding.File, ".go") {
-		finding.Place = k.code[resourceType].Place(result.Method)
-	}
-	for _, d := range result.Differences {
-		finding.Objects = append(finding.Objects, fmt.Sprintf("%s: %s → %s", d.Name, d.Before, d.After))
-	}
-	k.findings = append(k.findings, finding)
-}
-
-// failWith records an error of the provider's or the engine's as a finding.
-func (k *checker) failWith(address string, check Check, method locate.Method, reason string, cause *report.Problem, fix string) {
-	if cause.Fix != "" {
-		fix = cause.Fix
-	}
-	k.fail(address, check, Result{Reason: strings.TrimPrefix(reason+": "+cause.What, ": "), Detail: cause.Detail, Method: method, Fix: fix, place: cause.Place})
-}
-
-// about returns the first error that names an address, or nil.
-func about(problems report.Problems, address string) *report.Problem {
-	for _, p := range problems {
-		if !p.Warning && slices.Contains(p.Objects, address) {
-			return p
+		if err := run(ctx); err != nil {
+			return err
 		}
 	}
 	return nil
-}
-
-func firstError(problems report.Problems) *report.Problem {
-	return problems[max(0, slices.IndexFunc(problems, func(p *report.Problem) bool { return !p.Warning }))]
 }

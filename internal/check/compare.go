@@ -38,7 +38,9 @@ func (c Compared) Lines() (lines []report.Line) {
 	if breaking > 0 {
 		tone = report.Bad
 	}
-	return append(lines, tone.Linef("since %s: %d breaking and %d compatible; that calls for %s", c.Ref, breaking, len(c.Differences)-breaking, c.version()))
+	compatible := len(c.Differences) - breaking
+	const summary = "since %s: %d breaking and %d compatible; that calls for %s"
+	return append(lines, tone.Linef(summary, c.Ref, breaking, compatible, c.version()))
 }
 
 func (c Compared) version() string {
@@ -49,7 +51,10 @@ func (c Compared) version() string {
 }
 
 func (c Compared) finding() error {
-	problem := &report.Problem{What: "the schema has breaking changes since " + c.Ref, Fix: "Undo them, and deprecate what should go; or release " + c.version() + "."}
+	problem := &report.Problem{
+		What: "the schema has breaking changes since " + c.Ref,
+		Fix:  "Undo them, and deprecate what should go; or release " + c.version() + ".",
+	}
 	for _, d := range c.Differences.Breaking() {
 		problem.Objects = append(problem.Objects, d.String())
 	}
@@ -58,6 +63,8 @@ func (c Compared) finding() error {
 	}
 	return problem
 }
+
+var reportsFunctionsFrom = map[engine.Kind]string{engine.Terraform: "1.8", engine.Tofu: "1.7"}
 
 func compare(ctx context.Context, tools *toolset.Tools, past *schema.Past) (Compared, error) {
 	b, err := tools.Build(ctx)
@@ -68,13 +75,18 @@ func compare(ctx context.Context, tools *toolset.Tools, past *schema.Past) (Comp
 	if err != nil {
 		return Compared{}, err
 	}
-	result := Compared{Ref: past.Ref, Differences: append(schema.Differences{}, schema.Compare(past.Schema, now)...), Unreported: []string{}}
+	result := Compared{
+		Ref:         past.Ref,
+		Differences: append(schema.Differences{}, schema.Compare(past.Schema, now)...),
+		Unreported:  []string{},
+	}
 	result.Bump, result.Next = result.Differences.Bump(past.Ref)
 	e := tools.Engine
-	if !e.AtLeast(map[engine.Kind]string{engine.Terraform: "1.8", engine.Tofu: "1.7"}[e.Kind]) {
+	if !e.AtLeast(reportsFunctionsFrom[e.Kind]) {
 		result.Unreported = append(result.Unreported, "functions")
 	}
-	if len(now.ResourceIdentitySchemas) == 0 && (e.Kind == engine.Tofu || !e.AtLeast("1.12")) {
+	reportsIdentities := e.Kind == engine.Terraform && e.AtLeast("1.12")
+	if !reportsIdentities && len(now.ResourceIdentitySchemas) == 0 {
 		result.Unreported = append(result.Unreported, "resource identities")
 	}
 	return result, nil

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -24,54 +23,96 @@ import (
 	"github.com/tfdev/tfdev/internal/workspace"
 )
 
-// A handle is what an import block knows an object by: its argument, id or identity, and the value.
-type handle struct {
-	argument string
+// An importKey is what an import block knows an object by.
+type importKey struct {
+	argument importArgument
 	value    cty.Value
+}
+
+type importArgument string
+
+const (
+	byID       importArgument = "id"
+	byIdentity importArgument = "identity"
+)
+
+// checkImport imports each object by its best key, and by the next if the provider refuses that.
+func (k *checker) checkImport(ctx context.Context) error {
+	defer report.Running(k.tools.Reporter, "checking the import")()
+	objects := k.due(Import, k.session.Ours())
+	keys := map[string][]importKey{}
+	for _, o := range objects {
+		found, err := k.importKeys(o)
+		if err != nil {
+			return err
+		}
+		keys[o.Address] = found
+		if len(found) == 0 {
+			const reason = "its import id is unknown: it has no id attribute; set import_id under check.resources"
+			k.skip(o.Address, Import, reason)
+		}
+	}
+	const mostKeys = 2
+	for turn := range mostKeys {
+		objects = k.due(Import, objects)
+		for _, o := range objects {
+			own := keys[o.Address]
+			k.importedBy[o.Address] = own[min(turn, len(own)-1)]
+		}
+		failed := func(f failure) {
+			wasLastKey := turn == len(keys[f.object.Address])-1
+			k.judgeFailedImport(f, wasLastKey)
+		}
+		if err := k.planImports(ctx, objects, k.judgeImport, failed); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// importKeys lists the ways to import an object, the best first.
+func (k *checker) importKeys(o *tfstate.Object) (keys []importKey, _ error) {
+	if pattern := k.settingsFor(o.Address).ImportID; pattern != "" {
+		id, err := expandImportID(pattern, o)
+		return []importKey{{byID, cty.StringVal(id)}}, err
+	}
+	if o.ID() != "" {
+		keys = append(keys, importKey{byID, cty.StringVal(o.ID())})
+	}
+	var identity ctyjson.SimpleJSONValue
+	if err := json.Unmarshal(o.Identity, &identity); err == nil && k.schema.ResourceIdentitySchemas[o.Type] != nil {
+		keys = append(keys, importKey{byIdentity, identity.Value})
+	}
+	return keys, nil
 }
 
 var placeholder = regexp.MustCompile(`\{[^{}]*\}`)
 
-// handles lists the ways to import an object, the best first.
-func (k *checker) handles(o *tfstate.Object) (all []handle, err error) {
-	if pattern := k.tuning(o.Address).ImportID; pattern != "" {
-		id := placeholder.ReplaceAllStringFunc(pattern, func(name string) string {
-			values := tfstate.Leaves(o.Attributes[strings.Trim(name, "{ }")])
-			if len(values) != 1 {
-				err = &report.Problem{What: fmt.Sprintf("the import_id %q names %s, which has no single value in %s", pattern, name, o.Address), Fix: "Correct it under check.resources."}
+// expandImportID fills in a pattern such as {zone}/{id} from an object's attributes.
+func expandImportID(pattern string, o *tfstate.Object) (id string, err error) {
+	id = placeholder.ReplaceAllStringFunc(pattern, func(name string) string {
+		values := tfstate.Leaves(o.Attributes[strings.Trim(name, "{ }")])
+		if len(values) != 1 {
+			err = &report.Problem{
+				What: fmt.Sprintf("the import_id %q names %s, which has no single value in %s", pattern, name, o.Address),
+				Fix:  "Correct it under check.resources.",
 			}
-			return strings.Join(values, "")
-		})
-		return []handle{{"id", cty.StringVal(id)}}, err
-	}
-	if o.ID() != "" {
-		all = append(all, handle{"id", cty.StringVal(o.ID())})
-	}
-	var identity ctyjson.SimpleJSONValue
-	if k.schema.ResourceIdentitySchemas[o.Type] != nil && json.Unmarshal(o.Identity, &identity) == nil {
-		all = append(all, handle{"identity", identity.Value})
-	}
-	return all, nil
+		}
+		return strings.Join(values, "")
+	})
+	return id, err
 }
 
-// imports plans the import of each object into a state that lacks it. It changes nothing.
-func (k *checker) imports(ctx context.Context, objects []*tfstate.Object, way map[string]handle, imported func(*tfstate.Object, *tfjson.Change), failed func(*tfstate.Object, *report.Problem, bool)) error {
-	return isolate(ctx, objects, func(objects []*tfstate.Object) (report.Problems, error) {
-		file, missing := hclwrite.NewEmptyFile(), map[string]bool{}
-		for _, o := range objects {
-			to, _ := hclsyntax.ParseTraversalAbs([]byte(o.Address), "", hcl.InitialPos)
-			block := file.Body().AppendNewBlock("import", nil).Body()
-			block.SetAttributeTraversal("to", to)
-			block.SetAttributeValue(way[o.Address].argument, way[o.Address].value)
-			missing[o.Address] = true
-		}
-		overlay := map[string][]byte{filepath.Join(k.Dir(), "tfdev-check-imports.tf"): file.Bytes()}
+// planImports plans the import of each object, by its key in importedBy, into a state that lacks it.
+// It changes nothing.
+func (k *checker) planImports(
+	ctx context.Context, objects []*tfstate.Object, imported func(*tfstate.Object, *tfjson.Change), failed func(failure),
+) error {
+	try := func(objects []*tfstate.Object) (report.Problems, error) {
+		path := filepath.Join(k.session.Dir(), "tfdev-check-imports.tf")
+		withImports := workspace.Variation{Files: map[string][]byte{path: k.importBlocks(objects)}}
 		op := engine.Op{NoRefresh: true, Targets: k.targets(objects)}
-		var err error
-		if op.State, err = k.stateOf(slices.DeleteFunc(slices.Concat(k.State().Objects, k.State().Data), func(o *tfstate.Object) bool { return missing[o.Address] })); err != nil {
-			return nil, err
-		}
-		plan, problems, err := k.plan(ctx, workspace.Variation{Files: overlay}, op)
+		plan, problems, err := k.plan(ctx, withImports, stateWithout(k.session.State(), objects), op)
 		if plan == nil {
 			return problems, err
 		}
@@ -82,83 +123,77 @@ func (k *checker) imports(ctx context.Context, objects []*tfstate.Object, way ma
 			}
 		}
 		return nil, nil
-	}, failed)
-}
-
-// stateOf writes a state with these objects, for one command to use.
-func (k *checker) stateOf(objects []*tfstate.Object) (string, error) {
-	raw, err := tfstate.Compose(objects)
-	if err != nil {
-		return "", err
 	}
-	return k.Scratch("check.tfstate"), os.WriteFile(k.Scratch("check.tfstate"), raw, 0o600)
+	return isolate(ctx, objects, try, failed)
 }
 
-// lost returns what an import gets wrong. Null for zero counts only if the next plan would act on it.
-func (k *checker) lost(o *tfstate.Object, change *tfjson.Change) []difference {
-	// The timeouts block exists only in the configuration.
-	ignored := append(k.tuning(o.Address).Ignore, "timeouts")
-	if plan := k.table.index[o.Address].Results[Plan]; plan != nil {
-		for _, known := range plan.Differences {
-			ignored = append(ignored, known.Name)
-		}
-	}
-	acted := diff(nil, change.Before, change.After, nil)
-	return slices.DeleteFunc(diff(nil, tfstate.Undynamic(o.Attributes), tfstate.Undynamic(change.Before), nil), func(d difference) bool {
-		return d.under(ignored) || d.blank() && (change.Actions.NoOp() || !slices.ContainsFunc(acted, func(a difference) bool { return a.name() == d.name() && a.after != nil }))
-	})
-}
-
-var (
-	notImplemented = regexp.MustCompile(`Import Not Implemented|doesn't support import`)
-	// Whatever the id, these are the provider's fault.
-	importBug = regexp.MustCompile(`Value Conversion Error|Missing Resource (Identity|Import State)|Provider (produced|returned)`)
-)
-
-func (k *checker) importAgain(ctx context.Context) error {
-	defer report.Running(k.tools.Reporter, "checking the import")()
-	ways, objects := map[string][]handle{}, k.due(Import, k.Ours())
+func (k *checker) importBlocks(objects []*tfstate.Object) []byte {
+	file := hclwrite.NewEmptyFile()
 	for _, o := range objects {
-		var err error
-		if ways[o.Address], err = k.handles(o); err != nil {
-			return err
-		} else if len(ways[o.Address]) == 0 {
-			k.skip(o.Address, Import, "its import id is unknown: it has no id attribute; set import_id under check.resources")
-		}
+		to, _ := hclsyntax.ParseTraversalAbs([]byte(o.Address), "", hcl.InitialPos) // It is the state's own address.
+		key := k.importedBy[o.Address]
+		block := file.Body().AppendNewBlock("import", nil).Body()
+		block.SetAttributeTraversal("to", to)
+		block.SetAttributeValue(string(key.argument), key.value)
 	}
-	k.importedBy = map[string]handle{}
-	for turn := range 2 {
-		objects = k.due(Import, objects)
-		for _, o := range objects {
-			k.importedBy[o.Address] = ways[o.Address][min(turn, len(ways[o.Address])-1)]
-		}
-		err := k.imports(ctx, objects, k.importedBy, k.judgeImport, func(o *tfstate.Object, cause *report.Problem, others bool) {
-			switch text := cause.What + " " + cause.Detail; {
-			case others:
-				k.skip(o.Address, Import, "it depends on "+cause.Objects[0]+", whose plan fails")
-			case notImplemented.MatchString(text):
-				k.skip(o.Address, Import, "import is not implemented")
-			case cause.Kind == report.ProviderCrashed || importBug.MatchString(text) || k.tuning(o.Address).ImportID != "" || k.importedBy[o.Address].argument == "identity":
-				k.failWith(o.Address, Import, locate.ImportState, "the import fails", cause, "It must set all that Read needs to find the object.")
-			case turn == len(ways[o.Address])-1:
-				k.skip(o.Address, Import, "its import id is unknown: the plain id gives \""+cause.What+"\"; set import_id under check.resources")
-			}
-		})
-		if err != nil {
-			return err
-		}
+	return file.Bytes()
+}
+
+func stateWithout(state *tfstate.State, objects []*tfstate.Object) []*tfstate.Object {
+	leftOut := map[string]bool{}
+	for _, o := range objects {
+		leftOut[o.Address] = true
 	}
-	return nil
+	all := slices.Concat(state.Objects, state.Data)
+	return slices.DeleteFunc(all, func(o *tfstate.Object) bool { return leftOut[o.Address] })
 }
 
 func (k *checker) judgeImport(o *tfstate.Object, change *tfjson.Change) {
-	lost := k.lost(o, change)
+	lost := k.lostByImport(o, change)
 	if len(lost) == 0 {
 		k.pass(o.Address, Import)
 		return
 	}
 	k.fail(o.Address, Import, Result{
-		Reason: "the import gives other attributes than the apply did", Differences: k.words(o, lost), Method: locate.Read,
-		Fix: "It must set every attribute from the API's answer, as an import has no earlier state to keep. If the API never returns one, list it under ignore in check.resources.",
+		Reason: "the import gives other attributes than the apply did", Differences: k.shown(o, lost), Method: locate.Read,
+		Fix: "It must set every attribute from the API's answer, as an import has no earlier state to keep. " +
+			"If the API never returns one, list it under ignore in check.resources.",
 	})
+}
+
+// These match the words of the SDKs and the engine.
+var (
+	notImplemented = regexp.MustCompile(`Import Not Implemented|doesn't support import`)
+	// Whatever the id, these are the provider's fault.
+	importBug = regexp.MustCompile(
+		`Value Conversion Error|Missing Resource (Identity|Import State)|Provider (produced|returned)`)
+)
+
+// judgeFailedImport leaves the cell empty if the next key may do better.
+func (k *checker) judgeFailedImport(f failure, wasLastKey bool) {
+	address, text := f.object.Address, f.cause.What+" "+f.cause.Detail
+	// The plain id is only a guess at what ImportState takes.
+	keyIsRight := k.settingsFor(address).ImportID != "" || k.importedBy[address].argument == byIdentity
+	providerIsAtFault := keyIsRight || f.cause.Kind == report.ProviderCrashed || importBug.MatchString(text)
+	switch {
+	case f.inDependency:
+		k.skip(address, Import, f.dependencyReason())
+	case notImplemented.MatchString(text):
+		k.skip(address, Import, "import is not implemented")
+	case providerIsAtFault:
+		k.failWith(address, Import, f.cause, Result{
+			Reason: "the import fails",
+			Method: locate.ImportState,
+			Fix:    "It must set all that Read needs to find the object.",
+		})
+	case wasLastKey:
+		const reason = `its import id is unknown: the plain id gives "%s"; set import_id under check.resources`
+		k.skip(address, Import, fmt.Sprintf(reason, f.cause.What))
+	}
+}
+
+// lostByImport returns what an import gets wrong, less what the settings ignore and the plan check has named.
+func (k *checker) lostByImport(o *tfstate.Object, change *tfjson.Change) []difference {
+	ignored := slices.Concat(k.settingsFor(o.Address).Ignore, k.table.attributesNamed(o.Address, Plan))
+	return lost(o.Attributes, change, ignored)
 }

@@ -1,11 +1,8 @@
 package check
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tfdev/tfdev/internal/locate"
 	"github.com/tfdev/tfdev/internal/report"
@@ -37,8 +34,11 @@ const (
 
 var allChecks = []Check{Apply, Plan, Import, Update, Destroy, Gone, DeleteAgain, Upgrade}
 
+// checks returns the table's columns: some checks need a flag.
 func (o Options) checks() []Check {
-	return slices.DeleteFunc(slices.Clone(allChecks), func(c Check) bool { return c == Update && o.Update == "" || c == Upgrade && o.Against == "" })
+	return slices.DeleteFunc(slices.Clone(allChecks), func(c Check) bool {
+		return c == Update && o.Update == "" || c == Upgrade && o.Against == ""
+	})
 }
 
 // A Status is how a check came out.
@@ -105,11 +105,32 @@ func (t *Table) set(address string, check Check, result Result) bool {
 	return true
 }
 
-func (t *Table) is(address string, check Check, status Status) bool {
-	row := t.index[address]
-	return row != nil && row.Results[check] != nil && row.Results[check].Status == status
+func (t *Table) has(address string) bool { return t.index[address] != nil }
+
+// result returns a cell, or nil if it is empty.
+func (t *Table) result(address string, check Check) *Result {
+	if !t.has(address) {
+		return nil
+	}
+	return t.index[address].Results[check]
 }
 
+func (t *Table) is(address string, check Check, status Status) bool {
+	result := t.result(address, check)
+	return result != nil && result.Status == status
+}
+
+// attributesNamed lists the attributes that a cell has found wrong.
+func (t *Table) attributesNamed(address string, check Check) (names []string) {
+	if result := t.result(address, check); result != nil {
+		for _, d := range result.Differences {
+			names = append(names, d.Name)
+		}
+	}
+	return names
+}
+
+// finish fills the empty cells, and works out OK and Uncovered. types are all of the provider's resource types.
 func (t *Table) finish(types []string, complete bool) {
 	slices.SortFunc(t.Resources, func(a, b *Row) int { return strings.Compare(a.Address, b.Address) })
 	t.OK, t.Uncovered = complete && !t.broken, append([]string{}, types...)
@@ -120,63 +141,4 @@ func (t *Table) finish(types []string, complete bool) {
 			t.OK = t.OK && row.Results[check].Status != Failed
 		}
 	}
-}
-
-// Past this many rows, those that passed everything are only counted.
-const mostRows = 30
-
-func (t Table) Lines() (lines []report.Line) {
-	width, counts := len("resource"), map[Status]int{}
-	for _, row := range t.Resources {
-		width = max(width, utf8.RuneCountInString(row.Address))
-	}
-	line := func(first string, cell func(Check) string) string {
-		text := fmt.Sprintf("%-*s", width, first)
-		for _, check := range t.Checks {
-			text += fmt.Sprintf("  %-*s", max(len(Skipped), len(check)), cell(check))
-		}
-		return strings.TrimRight(text, " ")
-	}
-	lines = append(lines, report.Dim.Linef("  %s", line("resource", func(c Check) string { return string(c) })))
-	// Objects that skip the same checks for the same reason share a line.
-	type skip struct{ checks, reason string }
-	var skips []skip
-	skippers := map[skip][]string{}
-	for _, row := range t.Resources {
-		own, skipped := map[Status]int{}, map[string][]string{}
-		for _, check := range t.Checks {
-			result := row.Results[check]
-			own[result.Status]++
-			if counts[result.Status]++; result.Status == Skipped {
-				skipped[result.Reason] = append(skipped[result.Reason], string(check))
-			}
-		}
-		for _, reason := range slices.Sorted(maps.Keys(skipped)) {
-			s := skip{strings.Join(skipped[reason], ", "), reason}
-			if skippers[s] = append(skippers[s], row.Address); len(skippers[s]) == 1 {
-				skips = append(skips, s)
-			}
-		}
-		switch text := line(row.Address, func(c Check) string { return string(row.Results[c].Status) }); {
-		case own[Failed] > 0:
-			lines = append(lines, report.Bad.Linef("%s", text))
-		case len(t.Resources) > mostRows:
-		case own[Passed] == 0:
-			lines = append(lines, report.Dim.Linef("- %s", text))
-		default:
-			lines = append(lines, report.Good.Linef("%s", text))
-		}
-	}
-	for _, s := range skips[:min(len(skips), mostRows)] {
-		who := strings.Join(skippers[s][:min(len(skippers[s]), 3)], ", ")
-		if more := len(skippers[s]) - 3; more > 0 {
-			who += fmt.Sprintf(" and %d more", more)
-		}
-		lines = append(lines, report.Dim.Linef("  skipped %s for %s: %s", s.checks, who, s.reason))
-	}
-	if len(t.Uncovered) > 0 {
-		lines = append(lines, report.Warn.Linef("the workspace does not cover %s: %s", report.Count(len(t.Uncovered), "resource type"), strings.Join(t.Uncovered, ", ")))
-	}
-	tone := map[bool]report.Tone{true: report.Good, false: report.Bad}[t.OK]
-	return append(lines, tone.Linef("%s: %d passed, %d failed, %d skipped", report.Count(len(t.Resources), "object"), counts[Passed], counts[Failed], counts[Skipped]))
 }
