@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -132,12 +133,36 @@ func headerLayout(fields []string) (listLayout, bool) {
 // Under a header, a spreadsheet's quoted cell may hold line breaks.
 func (l listLayout) firstRow(lines []string) (row string, height int) {
 	const maxHeight = 101
-	row, height = lines[0], 1
-	for l.hasHeader && hasOpenQuote(row) && height < min(len(lines), maxHeight) {
+	first := lines[0]
+	if !l.hasHeader || startsComment(strings.TrimSpace(first)) {
+		return first, 1
+	}
+	row, height = first, 1
+	for hasOpenQuote(row) && height < min(len(lines), maxHeight) {
 		row += "\n" + lines[height]
 		height++
 	}
+	// Two stray quotes, as in 5" disk, pair up as well. Joining their lines would lose every row but the first.
+	if height > 1 && !breaksOnlyInQuotedCells(row, cmp.Or(l.separator, separatorOf(first))) {
+		return first, 1
+	}
 	return row, height
+}
+
+var quotedCell = regexp.MustCompile(`^ *"(?:[^"]|"")*"`)
+
+// breaksOnlyInQuotedCells reports whether each line break is in a cell that starts and ends with a quote.
+func breaksOnlyInQuotedCells(row string, separator rune) bool {
+	for row != "" {
+		quoted := quotedCell.FindString(row)
+		bare, rest, _ := strings.Cut(row[len(quoted):], string(separator))
+		whollyQuoted := strings.Trim(bare, " \t") == ""
+		if !whollyQuoted && strings.Contains(quoted+bare, "\n") {
+			return false
+		}
+		row = rest
+	}
+	return true
 }
 
 var typeName = regexp.MustCompile(`^[A-Za-z][\w-]*$`)
@@ -164,7 +189,11 @@ func isBlankOrComment(row string) bool {
 	bare := strings.Trim(row, " \t,;\"")
 	// Excel may start a file with a line such as sep=; which the trim has just shortened.
 	namesSeparator := strings.EqualFold(bare, "sep=") || bare == "sep=|"
-	return bare == "" || strings.HasPrefix(bare, "#") || strings.HasPrefix(bare, "//") || namesSeparator
+	return bare == "" || startsComment(bare) || namesSeparator
+}
+
+func startsComment(text string) bool {
+	return strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//")
 }
 
 func hasOpenQuote(row string) bool { return strings.Count(row, `"`)%2 == 1 }

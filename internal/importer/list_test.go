@@ -54,6 +54,33 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+// Under a header, a quote joins lines only as part of a quoted cell. No row is ever dropped without a word.
+func TestStrayQuotesLoseNoRow(t *testing.T) {
+	for rows, lines := range map[string][]int{
+		"a_b,1,5\" disk\na_b,2,plain\na_b,3,7\" disk\n": {2, 4},
+		"a_b,1,disk 5\"\na_b,2,disk 7\"\n":              {2, 3},
+		"a_b,1,\"big\na_b,2,7\" disk\n":                 {2, 3},
+		"a_b,1,5\" disk\na_b,2,\"big\n":                 {2, 3},
+	} {
+		_, err := read(t, "type,id,note\n"+rows)
+		for _, line := range lines {
+			want := fmt.Sprintf(":%d: this line of the list has a quote that is not closed", line)
+			if err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("%q: got %v, want %s", rows, err, want)
+			}
+		}
+	}
+	for _, rows := range []string{
+		"a_b,1,\"5\"\" disk\"\na_b,2,\"7\"\" disk\"\n",
+		"a_b,1,\"5\"\" disk,\nand more\"\na_b,2,5\" by 7\"\n",
+		"# 5\" disks\na_b,1,\n# sizes,\"in\na_b,2,\n# inches\"\n",
+	} {
+		if got, err := read(t, "type,id,note\n"+rows); got != "a_b|1|;a_b|2|;" || err != nil {
+			t.Errorf("%q: got %s and %v", rows, got, err)
+		}
+	}
+}
+
 // However objects refer to each other, the links have no cycle, and every other reference is listed.
 func TestLinksNeverFormACycle(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
