@@ -1,4 +1,7 @@
 // Package importer writes a workspace for objects that already exist.
+//
+// A Job finds the objects (discover.go), reads their values (read.go) and names them (names.go). It then renders
+// their blocks (render.go) and plans them, over and over, until the plan changes nothing (converge.go).
 package importer
 
 import (
@@ -6,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,11 +16,9 @@ import (
 	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/diagnose"
 	"github.com/tfdev/tfdev/internal/engine"
-	"github.com/tfdev/tfdev/internal/private"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/schema"
-	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/toolset"
 	"github.com/tfdev/tfdev/internal/workspace"
 )
@@ -43,9 +43,11 @@ type Job struct {
 	values   project.Env
 	build    build.Build
 	schema   *schema.Schema
-	preamble preamble
+	provider providerConfig
 	objects  []*object
-	last     *rendering
+	// last is the latest rendering of the objects.
+	last *rendering
+	// failures and failed tell of what was left out: as problems, and for the result.
 	failures report.Problems
 	failed   []Failed
 }
@@ -62,7 +64,11 @@ func New(opts Options) (j *Job, err error) {
 		resourceType, id, given := strings.Cut(arg, "=")
 		switch {
 		case !typeName.MatchString(resourceType) || given && id == "":
-			return nil, &report.Problem{What: fmt.Sprintf("%q is neither TYPE=ID nor a TYPE", arg), Fix: "Write it as in blog_post=42.", Usage: true}
+			return nil, &report.Problem{
+				What:  fmt.Sprintf("%q is neither TYPE=ID nor a TYPE", arg),
+				Fix:   "Write it as in blog_post=42.",
+				Usage: true,
+			}
 		case given:
 			j.requests = append(j.requests, request{Type: resourceType, ID: id})
 		default:
@@ -70,13 +76,14 @@ func New(opts Options) (j *Job, err error) {
 		}
 	}
 	if len(j.requests)+len(j.listed) == 0 && !opts.All {
-		return nil, &report.Problem{What: "there is nothing to import", Fix: "Give TYPE=ID, --from FILE, a TYPE or --all.", Usage: true}
+		return nil, &report.Problem{
+			What:  "there is nothing to import",
+			Fix:   "Give TYPE=ID, --from FILE, a TYPE or --all.",
+			Usage: true,
+		}
 	}
-	if info, err := os.Stat(opts.Out); opts.Out == "" || err == nil && !info.IsDir() {
-		return nil, &report.Problem{What: "--out must name a folder", Usage: true}
-	}
-	if _, err := os.Stat(filepath.Join(opts.Out, "terraform.tfstate")); err == nil || tfconf.HasFiles(opts.Out) {
-		return nil, &report.Problem{What: opts.Out + " already holds a workspace, and import never overwrites a file", Fix: "Name a new folder with --out."}
+	if err := checkOut(opts.Out); err != nil {
+		return nil, err
 	}
 	return j, nil
 }
@@ -92,7 +99,7 @@ func (j *Job) Run(ctx context.Context, tools *toolset.Tools) (err error) {
 	if _, err := tools.Install(j.build); err != nil {
 		return err
 	}
-	if j.preamble, err = newPreamble(tools, j.schema, j.Out); err != nil {
+	if j.provider, err = copyProviderConfig(tools, j.schema, j.Out); err != nil {
 		return err
 	}
 	if err := j.resolveTypes(tools.Project.Name, tools.Engine); err != nil {
@@ -108,13 +115,17 @@ func (j *Job) Run(ctx context.Context, tools *toolset.Tools) (err error) {
 	}
 	if err != nil || len(j.objects) == 0 {
 		if err == nil && len(j.failures) == 0 {
-			err = &report.Problem{What: "no object was found, so nothing was written", Fix: "Check that the workspace's provider block points at the right account."}
+			err = &report.Problem{
+				What: "no object was found, so nothing was written",
+				Fix:  "Check that the workspace's provider block points at the right account.",
+			}
 		}
 		return errors.Join(j.failures.Err(), err, j.session.Close(), undo())
 	}
-	for _, problem := range j.failures {
-		if problem.Warning && j.failures.Err() == nil {
-			tools.Reporter.Report(problem)
+	// Beside an error, the warnings come as part of it.
+	if j.failures.Err() == nil {
+		for _, warning := range j.failures {
+			tools.Reporter.Report(warning)
 		}
 	}
 	result := j.result(slices.Sorted(maps.Keys(files)))
@@ -127,29 +138,6 @@ func (j *Job) Run(ctx context.Context, tools *toolset.Tools) (err error) {
 	return errors.Join(j.failures.Err(), err, j.session.Close())
 }
 
-// open makes the folder a workspace with no files yet. undo takes away what it made.
-func (j *Job) open(ctx context.Context, tools *toolset.Tools) (undo func() error, err error) {
-	made := filepath.Join(j.Out, private.Name)
-	if _, err := os.Stat(made); err == nil {
-		made = ""
-	}
-	for dir := j.Out; ; dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(dir); err == nil || filepath.Dir(dir) == dir {
-			break
-		}
-		made = dir
-	}
-	undo = func() error { return os.RemoveAll(made) }
-	if err := os.MkdirAll(j.Out, 0o755); err != nil {
-		return nil, err
-	}
-	j.tools, j.values = tools.ForNewWorkspace(j.Out), j.preamble.values.With(nil)
-	if j.session, err = workspace.New(j.tools, nil).Open(ctx, workspace.Pass); err != nil {
-		return nil, errors.Join(err, undo())
-	}
-	return undo, nil
-}
-
 // compose finds and reads the objects, and returns the files that import them with no change.
 func (j *Job) compose(ctx context.Context) (map[string][]byte, error) {
 	for _, step := range []func(context.Context) error{j.discover, j.read} {
@@ -157,12 +145,12 @@ func (j *Job) compose(ctx context.Context) (map[string][]byte, error) {
 			return nil, err
 		}
 	}
-	j.name()
-	return j.settle(ctx)
+	j.nameObjects()
+	return j.converge(ctx)
 }
 
-// rehearse runs the engine on these files in a sandbox, so that nothing is written in the folder until all is well.
-func (j *Job) rehearse(ctx context.Context, files map[string][]byte, run func(*engine.Runner) error) error {
+// inSandbox runs the engine on these files in a sandbox, so that nothing is written in the folder until all is well.
+func (j *Job) inSandbox(ctx context.Context, files map[string][]byte, run func(*engine.Runner) error) error {
 	variation := workspace.Variation{Files: map[string][]byte{}, Env: j.values}
 	for name, content := range files {
 		variation.Files[filepath.Join(j.session.Dir(), name)] = content
@@ -177,52 +165,20 @@ func (j *Job) rehearse(ctx context.Context, files map[string][]byte, run func(*e
 
 // explain words an outcome with no places, as its files are about to go.
 func (j *Job) explain(o *engine.Outcome) report.Problems {
-	return slices.DeleteFunc(diagnose.Explainer{Project: j.tools.Project}.Explain(o), func(p *report.Problem) bool { return p.Warning })
+	problems := diagnose.Explainer{Project: j.tools.Project}.Explain(o)
+	return slices.DeleteFunc(problems, func(p *report.Problem) bool { return p.Warning })
 }
 
 // drop gives up on one object.
 func (j *Job) drop(o *object, why *report.Problem) {
 	j.objects = slices.DeleteFunc(j.objects, func(other *object) bool { return other == o })
 	j.failed = append(j.failed, Failed{o.Type, o.label(), why.What})
-	j.failures = append(j.failures, &report.Problem{What: fmt.Sprintf("cannot import %s=%s: %s", o.Type, o.label(), why.What), Detail: why.Detail, Fix: why.Fix, Place: o.place})
-}
-
-// write creates every file or none. The two that only help are left out if the folder has its own.
-func (j *Job) write(files map[string][]byte) (err error) {
-	extras := map[string][]byte{".gitignore": []byte(".terraform/\n*.tfstate\n*.tfstate.*\n*.tfvars\n")}
-	root := j.tools.Project.Root
-	if inside, _ := filepath.Rel(root, j.session.Dir()); !filepath.IsLocal(inside) {
-		extras[project.FileName] = fmt.Appendf(nil, "provider: %q\n", relative(j.session.Dir(), root))
-	}
-	for name, content := range extras {
-		if _, err := os.Lstat(filepath.Join(j.Out, name)); err != nil {
-			files[name] = content
-		}
-	}
-	var written []string
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		file, openErr := os.OpenFile(filepath.Join(j.Out, name), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o644)
-		if err = openErr; err == nil {
-			written = append(written, file.Name())
-			_, err = file.Write(files[name])
-			err = errors.Join(err, file.Close())
-		}
-		if err != nil {
-			for _, path := range written {
-				err = errors.Join(err, os.Remove(path))
-			}
-			return err
-		}
-	}
-	return nil
-}
-
-// relative gives a path from dir, with forward slashes.
-func relative(dir, path string) string {
-	if rel, err := filepath.Rel(dir, path); err == nil {
-		path = rel
-	}
-	return filepath.ToSlash(path)
+	j.failures = append(j.failures, &report.Problem{
+		What:   fmt.Sprintf("cannot import %s=%s: %s", o.Type, o.label(), why.What),
+		Detail: why.Detail,
+		Fix:    why.Fix,
+		Place:  o.place,
+	})
 }
 
 func (j *Job) apply(ctx context.Context) error {
@@ -230,7 +186,7 @@ func (j *Job) apply(ctx context.Context) error {
 		return ctx.Err()
 	}
 	// The very plan that held only imports, so nothing that has changed since can be written over.
-	opts := workspace.ApplyOptions{Variation: workspace.Variation{Env: j.values}, Plan: j.session.Scratch(settledPlan)}
+	opts := workspace.ApplyOptions{Variation: workspace.Variation{Env: j.values}, Plan: j.session.Scratch(finalPlan)}
 	_, err := j.session.Apply(ctx, j.build, opts)
 	return err
 }

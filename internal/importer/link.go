@@ -25,23 +25,35 @@ func newLinker(objects []*object) *linker {
 	return l
 }
 
-// target returns the one other object that a value is the id of, or else why there is none. Both are empty for any other value.
+// target returns the one other object that a value is the id of, or else why there is none.
+// Both are empty for a value that is no other object's id.
 func (l *linker) target(from *object, value string) (target *object, why string) {
 	matches := l.byID[value]
+	other := slices.IndexFunc(matches, func(o *object) bool { return o != from })
 	switch {
-	case len(matches) == 0 || len(matches) == 1 && matches[0] == from:
+	case other < 0:
 		return nil, ""
-	case strings.Trim(value, "0123456789") == "" || strings.EqualFold(value, "true") || strings.EqualFold(value, "false") || strings.TrimSpace(value) == "":
-		return nil, "it is too plain to be sure that it means " + matches[slices.IndexFunc(matches, func(o *object) bool { return o != from })].address()
+	case isTooPlain(value):
+		return nil, "it is too plain to be sure that it means " + matches[other].address()
 	case len(matches) > 1:
 		return nil, "it is the id of both " + matches[0].address() + " and " + matches[1].address()
 	}
 	return matches[0], ""
 }
 
+// isTooPlain reports whether a value could equal an id by chance.
+func isTooPlain(value string) bool {
+	isNumber := strings.Trim(value, "0123456789") == ""
+	isBool := strings.EqualFold(value, "true") || strings.EqualFold(value, "false")
+	return isNumber || isBool || strings.TrimSpace(value) == ""
+}
+
 // links reports whether anything in a value could be linked.
 func (l *linker) links(from *object, value any) bool {
-	return slices.ContainsFunc(tfstate.Leaves(value), func(leaf string) bool { target, _ := l.target(from, leaf); return target != nil })
+	return slices.ContainsFunc(tfstate.Leaves(value), func(leaf string) bool {
+		target, _ := l.target(from, leaf)
+		return target != nil
+	})
 }
 
 // link returns the object to refer to in place of a value, or nil. It notes each id that stays literal.

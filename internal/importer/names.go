@@ -16,26 +16,29 @@ import (
 	"github.com/tfdev/tfdev/internal/schema"
 )
 
-// naming lists the attributes that people know an object by.
-var naming = []string{"name", "display_name", "title", "label", "username", "hostname", "slug", "key", "email"}
+// nameAttributes lists the attributes that people know an object by.
+var nameAttributes = []string{"name", "display_name", "title", "label", "username", "hostname", "slug", "key", "email"}
 
 var notName = regexp.MustCompile(`[^a-z0-9]+`)
 
 func slug(text string) string {
-	plain, _, _ := transform.String(transform.Chain(norm.NFD, runes.Remove(runes.In(unicode.Mn))), strings.ToLower(text))
+	withoutAccents := transform.Chain(norm.NFD, runes.Remove(runes.In(unicode.Mn)))
+	plain, _, _ := transform.String(withoutAccents, strings.ToLower(text))
 	plain = notName.ReplaceAllString(plain, "_")
 	return strings.Trim(plain[:min(len(plain), 48)], "_")
 }
 
-// name gives each object a name that depends on neither the order nor the run, and sorts them by address.
-func (j *Job) name() {
+// nameObjects gives each object a name that depends on neither the order nor the run, and sorts them by address.
+func (j *Job) nameObjects() {
+	// These count the objects at an address: by the user's names, and by tfdev's.
 	given, wanted := map[string]int{}, map[string]int{}
 	var unnamed []*object
 	for _, o := range j.objects {
 		if !hclsyntax.ValidIdentifier(o.Name) {
 			o.Name = identifier(o.Type, slug(o.Name))
 		}
-		if given[o.address()]++; o.Name == "" {
+		given[o.address()]++
+		if o.Name == "" {
 			unnamed = append(unnamed, o)
 		}
 	}
@@ -46,8 +49,10 @@ func (j *Job) name() {
 	}
 	secrets := j.secrets()
 	for _, o := range unnamed {
-		for _, attribute := range naming {
-			if text, _ := o.values[attribute].(string); !schema.Sensitive(j.schema.Of("resource", o.Type), attribute) && !secrets.in(text) {
+		for _, attribute := range nameAttributes {
+			text, _ := o.values[attribute].(string)
+			isSecret := schema.Sensitive(j.schema.Of("resource", o.Type), attribute) || secrets.in(text)
+			if !isSecret {
 				o.Name = cmp.Or(o.Name, slug(text))
 			}
 		}

@@ -3,7 +3,6 @@ package importer
 import (
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -12,36 +11,13 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/tfstate"
 )
 
-// An object is one thing to import, and what has been decided about its block.
-type object struct {
-	request
-	// identity stands in for the ID of an object that a list found.
-	identity cty.Value
-	// values is what the provider read, as decoded JSON.
-	values map[string]any
-	choices
-}
-
-func (o *object) address() string { return o.Type + "." + o.Name }
-
-// id is the id attribute, by which others refer to the object. It may differ from the import's ID.
-func (o *object) id() string { return (&tfstate.Object{Attributes: o.values}).ID() }
-
-func (o *object) label() string {
-	if o.ID != "" {
-		return o.ID
-	}
-	text, _ := ctyjson.SimpleJSONValue{Value: o.identity}.MarshalJSON()
-	return string(text)
-}
-
+// importBlock writes an object's import block. generating says that it has no resource block.
 func (j *Job) importBlock(body *hclwrite.Body, o *object, name string, generating bool) {
 	block := body.AppendNewBlock("import", nil).Body()
 	block.SetAttributeTraversal("to", hcl.Traversal{hcl.TraverseRoot{Name: o.Type}, hcl.TraverseAttr{Name: name}})
@@ -51,8 +27,8 @@ func (j *Job) importBlock(body *hclwrite.Body, o *object, name string, generatin
 		block.SetAttributeValue("identity", o.identity)
 	}
 	// With a resource block there, that one names the provider.
-	if generating && !j.preamble.implies(o.Type) {
-		block.SetAttributeTraversal("provider", hcl.Traversal{hcl.TraverseRoot{Name: j.preamble.name}})
+	if generating && !j.provider.implies(o.Type) {
+		block.SetAttributeTraversal("provider", hcl.Traversal{hcl.TraverseRoot{Name: j.provider.name}})
 	}
 }
 
@@ -62,34 +38,14 @@ const mostRetries = 25
 // read has the engine import every object into a plan, and takes their values from there.
 func (j *Job) read(ctx context.Context) error {
 	defer report.Running(j.tools.Reporter, "reading %s", report.Count(len(j.objects), "object"))()
-	j.dedupe(func(o *object) string { return o.label() })
-	retries := 0
-	for batches := [][]*object{slices.Clone(j.objects)}; len(batches) > 0 && len(j.objects) > 0 && ctx.Err() == nil; batches = batches[1:] {
-		errs, err := j.readSome(ctx, batches[0])
-		if err != nil {
-			return err
-		}
-		unread := slices.DeleteFunc(slices.Clone(batches[0]), func(o *object) bool { return o.values != nil })
-		// The engine may stop at the first failure, and its errors do not all say whose they are.
-		switch {
-		case len(unread) == 0:
-		case len(batches[0]) == 1:
-			j.drop(unread[0], j.unreadable(errs))
-		case len(unread) < len(batches[0]):
-			batches = append(batches, unread)
-		case retries >= mostRetries && len(errs) > 0:
-			for _, o := range unread {
-				j.drop(o, j.unreadable(errs))
-			}
-		default:
-			retries++
-			batches = append(batches, unread[:len(unread)/2], unread[len(unread)/2:])
-		}
+	j.dedupe((*object).label)
+	if err := j.readInBatches(ctx); err != nil {
+		return err
 	}
 	for _, o := range j.objects {
 		j.tools.Reporter.Hide(secretsIn(j.schema.Of("resource", o.Type), o.values)...)
 		// An id works on every engine, and an identity only on some.
-		if o.ID == "" && o.id() != "" && o.identity.LengthInt() == 1 && o.identity.AsValueSlice()[0].RawEquals(cty.StringVal(o.id())) {
+		if o.ID == "" && o.identityIsID() {
 			o.ID = o.id()
 		}
 	}
@@ -98,12 +54,46 @@ func (j *Job) read(ctx context.Context) error {
 	return nil
 }
 
+// readInBatches reads all objects at once, and then those that are left in ever smaller batches.
+// The engine may stop at the first failure, and its errors do not all say whose they are.
+func (j *Job) readInBatches(ctx context.Context) error {
+	queue, retries := [][]*object{slices.Clone(j.objects)}, 0
+	for len(queue) > 0 && len(j.objects) > 0 && ctx.Err() == nil {
+		batch := queue[0]
+		queue = queue[1:]
+		errs, err := j.readSome(ctx, batch)
+		if err != nil {
+			return err
+		}
+		unread := slices.DeleteFunc(slices.Clone(batch), func(o *object) bool { return o.values != nil })
+		switch {
+		case len(unread) == 0:
+		case len(batch) == 1:
+			j.drop(unread[0], j.unreadable(errs))
+		case len(unread) < len(batch):
+			queue = append(queue, unread)
+		case retries >= mostRetries && len(errs) > 0:
+			for _, o := range unread {
+				j.drop(o, j.unreadable(errs))
+			}
+		default:
+			retries++
+			queue = append(queue, unread[:len(unread)/2], unread[len(unread)/2:])
+		}
+	}
+	return nil
+}
+
 func (j *Job) unreadable(errs report.Problems) *report.Problem {
 	switch {
 	case len(errs) == 0:
 		return &report.Problem{What: "the engine read nothing"}
-	case strings.Contains(errs[0].What, "non-existent"):
-		return &report.Problem{What: "the provider finds no such object", Fix: "Check the id, and the account in the workspace's provider block. The provider now runs in " + j.Out + ", which matters if it looks in its working directory."}
+	case strings.Contains(errs[0].What, "non-existent"): // The engine's word.
+		return &report.Problem{
+			What: "the provider finds no such object",
+			Fix: "Check the id, and the account in the workspace's provider block. " +
+				"The provider now runs in " + j.Out + ", which matters if it looks in its working directory.",
+		}
 	}
 	return errs[0]
 }
@@ -130,13 +120,14 @@ func (j *Job) readSome(ctx context.Context, objects []*object) (errs report.Prob
 		named[name] = o
 		j.importBlock(file.Body(), o, name, true)
 	}
-	files := j.preamble.files(nil)
+	files := j.provider.files(nil)
 	files["imports.tf"] = file.Bytes()
-	// The engine's own configuration is of no use: it nulls secrets, and is often invalid. Even then, its plan has the values.
+	// The engine's own configuration is of no use: it nulls secrets, and is often invalid.
+	// Even then, its plan has the values.
 	op := engine.Op{GenerateConfig: j.session.Scratch("generated.tf"), PlanFile: j.session.Scratch("read.tfplan")}
 	defer os.Remove(op.GenerateConfig)
 	defer os.Remove(op.PlanFile)
-	err = j.rehearse(ctx, files, func(runner *engine.Runner) error {
+	err = j.inSandbox(ctx, files, func(runner *engine.Runner) error {
 		outcome := runner.Plan(ctx, op)
 		errs = j.explain(outcome)
 		if _, err := os.Stat(op.PlanFile); err != nil {
@@ -161,43 +152,4 @@ func priorResources(plan *tfjson.Plan) []*tfjson.StateResource {
 		return nil
 	}
 	return plan.PriorState.Values.RootModule.Resources
-}
-
-// secretsIn returns the values that a schema marks as sensitive.
-func secretsIn(block *tfjson.SchemaBlock, value any) (secrets []string) {
-	for _, fields := range elements(value) {
-		for name, attribute := range block.Attributes {
-			if attribute.Sensitive {
-				secrets = append(secrets, tfstate.Leaves(fields[name])...)
-			} else if nested := attribute.AttributeNestedType; nested != nil {
-				secrets = append(secrets, secretsIn(&tfjson.SchemaBlock{Attributes: nested.Attributes}, nestedItems(nested.NestingMode, fields[name]))...)
-			}
-		}
-		for name, nested := range block.NestedBlocks {
-			secrets = append(secrets, secretsIn(nested.Block, nestedItems(nested.NestingMode, fields[name]))...)
-		}
-	}
-	return secrets
-}
-
-// nestedItems turns a map of objects into a list of them, as elements cannot tell it from one object.
-func nestedItems(mode tfjson.SchemaNestingMode, value any) any {
-	if keyed, ok := value.(map[string]any); ok && mode == tfjson.SchemaNestingModeMap {
-		return slices.Collect(maps.Values(keyed))
-	}
-	return value
-}
-
-// elements returns an object, or those in a list.
-func elements(value any) (objects []map[string]any) {
-	items, isList := value.([]any)
-	if !isList {
-		items = []any{value}
-	}
-	for _, item := range items {
-		if fields, ok := item.(map[string]any); ok {
-			objects = append(objects, fields)
-		}
-	}
-	return objects
 }

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -48,9 +49,16 @@ type Failed struct {
 }
 
 func (j *Job) result(files []string) Imported {
+	// A script can loop over an empty list, but not over null.
 	r := Imported{
-		OK: j.failures.Err() == nil, Dir: j.Out, Files: files, Linked: j.last.count,
-		Literal: append([]Literal{}, j.last.literal...), Failed: append([]Failed{}, j.failed...), Ignored: []string{}, Variables: []variable{},
+		OK:        j.failures.Err() == nil,
+		Dir:       j.Out,
+		Files:     files,
+		Linked:    j.last.count,
+		Literal:   append([]Literal{}, j.last.literal...),
+		Failed:    append([]Failed{}, j.failed...),
+		Ignored:   []string{},
+		Variables: []variable{},
 	}
 	for _, o := range j.objects {
 		r.Objects = append(r.Objects, Object{o.address(), o.label()})
@@ -58,7 +66,7 @@ func (j *Job) result(files []string) Imported {
 			r.Ignored = append(r.Ignored, o.address()+"."+name)
 		}
 	}
-	for _, v := range slices.Concat(j.preamble.variables, j.last.variables) {
+	for _, v := range slices.Concat(j.provider.variables, j.last.variables) {
 		if v.preset == cty.NilVal {
 			r.Variables = append(r.Variables, v)
 		}
@@ -68,27 +76,39 @@ func (j *Job) result(files []string) Imported {
 
 func (Imported) Type() string { return "imported" }
 
-func (r Imported) Lines() (lines []report.Line) {
-	const most = 15
-	list := func(heading string, n int, item func(int) string) {
-		if n > 0 {
-			lines = append(lines, report.Warn.Linef("%s", heading))
-		}
-		for i := range min(n, most) {
-			lines = append(lines, report.Plain.Linef("    %s", item(i)))
-		}
-		if n > most {
-			lines = append(lines, report.Dim.Linef("    and %d more; --json lists them", n-most))
-		}
+func (r Imported) Lines() []report.Line {
+	var literals, variables []string
+	for _, l := range r.Literal {
+		literals = append(literals, fmt.Sprintf("%s.%s = %s: %s", l.Address, l.Attribute, l.Value, l.Why))
 	}
-	lines = append(lines, report.Good.Linef("wrote %s in %s, with %s linked; the plan holds imports and nothing else", report.Count(len(r.Objects), "object"), r.Dir, report.Count(r.Linked, "reference")))
-	list("these ids stay literal:", len(r.Literal), func(i int) string {
-		return r.Literal[i].Address + "." + r.Literal[i].Attribute + " = " + r.Literal[i].Value + ": " + r.Literal[i].Why
-	})
-	list("no configuration matches these, so their changes are ignored:", len(r.Ignored), func(i int) string { return r.Ignored[i] })
-	list("these variables need a value, which is in no file:", len(r.Variables), func(i int) string { return "TF_VAR_" + r.Variables[i].Name + ", for " + r.Variables[i].For })
+	for _, v := range r.Variables {
+		variables = append(variables, "TF_VAR_"+v.Name+", for "+v.For)
+	}
+	const wrote = "wrote %s in %s, with %s linked; the plan holds imports and nothing else"
+	objects, references := report.Count(len(r.Objects), "object"), report.Count(r.Linked, "reference")
+	lines := slices.Concat(
+		[]report.Line{report.Good.Linef(wrote, objects, r.Dir, references)},
+		listLines("these ids stay literal:", literals),
+		listLines("no configuration matches these, so their changes are ignored:", r.Ignored),
+		listLines("these variables need a value, which is in no file:", variables),
+	)
 	if r.Applied {
 		return append(lines, report.Good.Linef("recorded them in the state there; no cycle or reset destroys them"))
 	}
 	return append(lines, report.Dim.Linef("  To record them in its state: tfdev -C %s tf apply", r.Dir))
+}
+
+func listLines(heading string, items []string) []report.Line {
+	const most = 15
+	if len(items) == 0 {
+		return nil
+	}
+	lines := []report.Line{report.Warn.Linef("%s", heading)}
+	for _, item := range items[:min(len(items), most)] {
+		lines = append(lines, report.Plain.Linef("    %s", item))
+	}
+	if len(items) > most {
+		lines = append(lines, report.Dim.Linef("    and %d more; --json lists them", len(items)-most))
+	}
+	return lines
 }
