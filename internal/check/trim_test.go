@@ -48,15 +48,16 @@ func trimFolder(t *testing.T, files map[string]string) string {
 }
 
 func TestTrimBlocks(t *testing.T) {
-	for config, want := range map[string]string{
-		`resource "p_old" "a" { name = "x" }`:                                                               "untouched",
-		"\ufeff" + `resource "p_new" "a" {}`:                                                                "",
-		"resource \"p_old\" \"a\" {\ncount = 1\nextra = 1\ndisk {}\n}":                                      `resource"p_old""a"{count=1}`,
-		"resource \"p_old\" \"a\" {\ndynamic \"disk\" {}\nlifecycle {}\n}":                                  `resource"p_old""a"{lifecycle{}}`,
-		"output \"o\" { value = local.l }\nlocals {\nl = p_new.a.id\nm = 1\n}\nresource \"p_new\" \"a\" {}": "locals{m=1}",
+	const chain = "output \"o\" { value = local.l }\nlocals {\nl = p_new.a.id\nm = 1\n}\nresource \"p_new\" \"a\" {}"
+	for _, c := range []struct{ config, want string }{
+		{`resource "p_old" "a" { name = "x" }`, "untouched"},
+		{"\ufeff" + `resource "p_new" "a" {}`, ""},
+		{"resource \"p_old\" \"a\" {\ncount = 1\nextra = 1\ndisk {}\n}", `resource"p_old""a"{count=1}`},
+		{"resource \"p_old\" \"a\" {\ndynamic \"disk\" {}\nlifecycle {}\n}", `resource"p_old""a"{lifecycle{}}`},
+		{chain, "locals{m=1}"},
 	} {
-		if got := trimFolder(t, map[string]string{"main.tf": config + "\n"}); got != want {
-			t.Errorf("%s\ngot %s, want %s", config, got, want)
+		if got := trimFolder(t, map[string]string{"main.tf": c.config + "\n"}); got != c.want {
+			t.Errorf("%s\ngot %s, want %s", c.config, got, c.want)
 		}
 	}
 }

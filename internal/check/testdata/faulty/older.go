@@ -14,7 +14,8 @@ var oldAPI = service{api.Client{Dir: "old"}}
 func sdk() *schema.Provider {
 	plain := older()
 	plain.Importer = nil
-	return &schema.Provider{ResourcesMap: map[string]*schema.Resource{"files_old": older(), "files_plain": plain, "files_unused": older()}}
+	resources := map[string]*schema.Resource{"files_old": older(), "files_plain": plain, "files_unused": older()}
+	return &schema.Provider{ResourcesMap: resources}
 }
 
 func older() *schema.Resource {
@@ -32,7 +33,9 @@ func older() *schema.Resource {
 			}
 			return nil
 		},
-		Importer: &schema.ResourceImporter{StateContext: func(_ context.Context, d *schema.ResourceData, _ any) ([]*schema.ResourceData, error) {
+		Importer: &schema.ResourceImporter{StateContext: func(
+			_ context.Context, d *schema.ResourceData, _ any,
+		) ([]*schema.ResourceData, error) {
 			id, err := oldAPI.importID(d.Id())
 			d.SetId(id)
 			return []*schema.ResourceData{d}, err
@@ -41,7 +44,11 @@ func older() *schema.Resource {
 }
 
 func itemOf(d *schema.ResourceData) api.Item {
-	return api.Item{Name: d.Get("name").(string), Value: ptr(d.Get("value").(string)), Secret: ptr(d.Get("secret").(string))}
+	return api.Item{
+		Name:   d.Get("name").(string),
+		Value:  ptr(d.Get("value").(string)),
+		Secret: ptr(d.Get("secret").(string)),
+	}
 }
 
 func writeOld(op string) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {

@@ -6,7 +6,10 @@ func sdk() *schema.Provider {
 	write := func(*schema.ResourceData, any) error { panic("a write") }
 	text := &schema.Schema{Type: schema.TypeString}
 	return &schema.Provider{
-		Schema: map[string]*schema.Schema{"dir": {Type: schema.TypeString, Required: true}, "auth": {Type: schema.TypeString, Required: true, Sensitive: true}},
+		Schema: map[string]*schema.Schema{
+			"dir":  {Type: schema.TypeString, Required: true},
+			"auth": {Type: schema.TypeString, Required: true, Sensitive: true},
+		},
 		ResourcesMap: map[string]*schema.Resource{"files_host": {
 			Schema: map[string]*schema.Schema{
 				"password": {Type: schema.TypeString, Required: true, Sensitive: true},

@@ -43,7 +43,10 @@ func (files) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provi
 }
 
 func (files) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
-	resp.Schema.Attributes = map[string]schema.Attribute{"dir": schema.StringAttribute{Required: true}, "auth": schema.StringAttribute{Required: true, Sensitive: true}}
+	resp.Schema.Attributes = map[string]schema.Attribute{
+		"dir":  schema.StringAttribute{Required: true},
+		"auth": schema.StringAttribute{Required: true, Sensitive: true},
+	}
 }
 
 func (files) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {

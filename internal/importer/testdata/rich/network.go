@@ -43,8 +43,12 @@ func (network) Schema(_ context.Context, _ resource.SchemaRequest, resp *resourc
 	}
 }
 
-func (network) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
-	resp.IdentitySchema.Attributes = map[string]identityschema.Attribute{"id": identityschema.StringAttribute{RequiredForImport: true}}
+func (network) IdentitySchema(
+	_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse,
+) {
+	resp.IdentitySchema.Attributes = map[string]identityschema.Attribute{
+		"id": identityschema.StringAttribute{RequiredForImport: true},
+	}
 }
 
 func (network) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -65,7 +69,9 @@ func (network) ImportState(ctx context.Context, req resource.ImportStateRequest,
 	resource.ImportStatePassthroughWithIdentity(ctx, path.Root("id"), path.Root("id"), req, resp)
 }
 
-func (network) ListResourceConfigSchema(context.Context, list.ListResourceSchemaRequest, *list.ListResourceSchemaResponse) {
+func (network) ListResourceConfigSchema(
+	context.Context, list.ListResourceSchemaRequest, *list.ListResourceSchemaResponse,
+) {
 }
 
 func (network) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
