@@ -1,7 +1,6 @@
 package testenv
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,6 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/tfdev/tfdev/internal/private"
+	"github.com/tfdev/tfdev/internal/textfile"
 )
 
 // LockPath is the dependency lock file, which need not exist.
@@ -22,7 +22,7 @@ func (w *Workspace) LockPath() string { return filepath.Join(w.Dir, ".terraform.
 // RemoveLockEntries drops the entries of providers, each named by its full
 // address, and the lock file itself when nothing else is in it.
 func (w *Workspace) RemoveLockEntries(addresses ...string) error {
-	return w.editLock(addresses, func(file *hclwrite.Body, entry *hclwrite.Block) bool { return file.RemoveBlock(entry) })
+	return w.editLock(addresses, (*hclwrite.Body).RemoveBlock)
 }
 
 // UnpinLockEntries drops only the checksums of those entries. The engine then
@@ -33,14 +33,18 @@ func (w *Workspace) UnpinLockEntries(addresses ...string) error {
 	})
 }
 
-func (w *Workspace) editLock(addresses []string, edit func(file *hclwrite.Body, entry *hclwrite.Block) (changed bool)) error {
+// A lockEdit changes one entry of a lock file, and reports whether that made a difference.
+type lockEdit func(file *hclwrite.Body, entry *hclwrite.Block) (changed bool)
+
+func (w *Workspace) editLock(addresses []string, edit lockEdit) error {
 	src, err := os.ReadFile(w.LockPath())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
-	file, diags := hclwrite.ParseConfig(bytes.TrimPrefix(src, []byte("\ufeff")), w.LockPath(), hcl.InitialPos)
+	file, diags := hclwrite.ParseConfig(textfile.Decode(src), w.LockPath(), hcl.InitialPos)
 	if diags.HasErrors() {
 		return fmt.Errorf("the lock file does not parse; correct it, or restore it from version control: %w", diags)
 	}
@@ -48,7 +52,8 @@ func (w *Workspace) editLock(addresses []string, edit func(file *hclwrite.Body, 
 	for _, entry := range file.Body().Blocks() {
 		named := func(address string) bool { return strings.EqualFold(address, strings.Join(entry.Labels(), " ")) }
 		if entry.Type() == "provider" && slices.ContainsFunc(addresses, named) {
-			changed = edit(file.Body(), entry) || changed
+			edited := edit(file.Body(), entry)
+			changed = changed || edited
 		}
 	}
 	switch {

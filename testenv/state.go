@@ -75,7 +75,8 @@ func (w *Workspace) Restore(backup string) error {
 		return err
 	}
 	if len(state.Objects) > 0 {
-		return fmt.Errorf("the state holds objects, and a restore would lose their records: %s", strings.Join(tfstate.Addresses(state.Objects), ", "))
+		addresses := strings.Join(tfstate.Addresses(state.Objects), ", ")
+		return fmt.Errorf("the state holds objects, and a restore would lose their records: %s", addresses)
 	}
 	data, err := os.ReadFile(backup)
 	if err != nil {

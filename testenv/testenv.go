@@ -37,39 +37,51 @@ type Options struct {
 func Inspect(dir string, opts Options) (*Workspace, error) {
 	config, err := tfconf.Load(dir, tfconf.Options{Tofu: opts.Tofu, Env: opts.Env})
 	selected, _ := os.ReadFile(filepath.Join(config.DataDir(), "environment"))
-	w := &Workspace{Dir: dir, Name: cmp.Or(opts.Env["TF_WORKSPACE"], strings.TrimSpace(string(selected)), "default"), Backend: "local"}
-
-	// What init stored comes first: it includes -backend-config, and the engine refuses to run while the block disagrees.
-	var stored struct {
-		Backend struct {
-			Type   string
-			Config struct {
-				Path         string
-				WorkspaceDir string `json:"workspace_dir"`
-			}
-		}
-	}
-	data, _ := os.ReadFile(filepath.Join(config.DataDir(), "terraform.tfstate"))
-	_ = json.Unmarshal(data, &stored) // There is none before init, or without a backend block.
-	local := &stored.Backend.Config
-	if block := config.Backend(); block != nil {
-		w.Backend = append(block.Labels, block.Type)[0]
-		if stored.Backend.Type == "" {
-			local.Path, local.WorkspaceDir = block.Literal("path"), block.Literal("workspace_dir")
-		}
-	}
-	if w.Backend == "local" {
-		w.Backend = cmp.Or(stored.Backend.Type, "local")
-	}
-	if w.Backend != "local" {
-		return w, err
-	}
-	w.StatePath = cmp.Or(local.Path, "terraform.tfstate")
-	if w.Name != "default" {
-		w.StatePath = filepath.Join(cmp.Or(local.WorkspaceDir, "terraform.tfstate.d"), w.Name, "terraform.tfstate")
-	}
-	if !filepath.IsAbs(w.StatePath) {
-		w.StatePath = filepath.Join(dir, w.StatePath)
+	name := cmp.Or(opts.Env["TF_WORKSPACE"], strings.TrimSpace(string(selected)), "default")
+	b := backendOf(config)
+	w := &Workspace{Dir: dir, Name: name, Backend: b.Type}
+	if b.Type == "local" {
+		w.StatePath = b.statePath(dir, name)
 	}
 	return w, err
+}
+
+// A backend is as init stores it. Config is the local backend's.
+type backend struct {
+	Type   string
+	Config struct {
+		Path         string
+		WorkspaceDir string `json:"workspace_dir"`
+	}
+}
+
+// backendOf prefers what init stored to the block: that includes -backend-config, and the engine
+// refuses to run while the two disagree. The state counts as remote if either says so.
+func backendOf(config *tfconf.Config) backend {
+	var stored struct{ Backend backend }
+	data, _ := os.ReadFile(filepath.Join(config.DataDir(), "terraform.tfstate"))
+	_ = json.Unmarshal(data, &stored) // There is none before init, or without a backend block.
+	b := stored.Backend
+	if block := config.Backend(); block != nil {
+		if b.Type == "" {
+			b.Config.Path, b.Config.WorkspaceDir = block.Literal("path"), block.Literal("workspace_dir")
+		}
+		// A cloud block has no label.
+		if declared := cmp.Or(block.Label(), block.Type); declared != "local" {
+			b.Type = declared
+		}
+	}
+	b.Type = cmp.Or(b.Type, "local")
+	return b
+}
+
+func (b backend) statePath(dir, workspace string) string {
+	path := cmp.Or(b.Config.Path, "terraform.tfstate")
+	if workspace != "default" {
+		path = filepath.Join(cmp.Or(b.Config.WorkspaceDir, "terraform.tfstate.d"), workspace, "terraform.tfstate")
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
 }

@@ -24,8 +24,11 @@ func (s *State) Secrets() (secrets []string) {
 		}
 	}
 	for _, output := range s.Outputs {
+		if !output.Sensitive {
+			continue
+		}
 		var value any
-		if output.Sensitive && decode(output.Value, &value) == nil {
+		if err := decode(output.Value, &value); err == nil {
 			secrets = append(secrets, Leaves(value)...)
 		}
 	}
