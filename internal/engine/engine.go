@@ -81,9 +81,10 @@ func Find(ctx context.Context, s project.Settings, workspace string, r report.Re
 		}
 		e, err := probe(ctx, path, workspace)
 		if err == nil {
-			if err = e.Suits(workspace); err == nil {
-				return e, nil
-			}
+			err = e.Suits(workspace)
+		}
+		if err == nil {
+			return e, nil
 		}
 		passedOver = append(passedOver, err.Error())
 	}
@@ -120,14 +121,21 @@ func LikelyKind(s project.Settings, workspace string) Kind {
 func findProgram(ctx context.Context, name, workspace string) (*Engine, error) {
 	path, err := exec.LookPath(name)
 	if err != nil {
-		return nil, &report.Problem{What: fmt.Sprintf("cannot find the engine %q", name), Fix: "Give terraform, tofu, or the path of either.", Usage: true}
+		return nil, &report.Problem{
+			What:  fmt.Sprintf("cannot find the engine %q", name),
+			Fix:   "Give terraform, tofu, or the path of either.",
+			Usage: true,
+		}
 	}
 	e, err := probe(ctx, path, workspace)
 	if err == nil {
 		err = e.Suits(workspace)
 	}
 	if err != nil {
-		return nil, &report.Problem{What: err.Error(), Fix: "Name another, or give terraform or tofu to let tfdev download one that fits."}
+		return nil, &report.Problem{
+			What: err.Error(),
+			Fix:  "Name another, or give terraform or tofu to let tfdev download one that fits.",
+		}
 	}
 	return e, nil
 }

@@ -26,11 +26,22 @@ func (r *Runner) logEnv() project.Env {
 	if r.Logs == "trace" {
 		level = "trace"
 	}
-	return QuietSDK.With(project.Env{"TF_LOG": "", "TF_LOG_PATH": r.logPath(), "TF_LOG_CORE": "warn", "TF_LOG_PROVIDER": level})
+	return QuietSDK.With(project.Env{
+		"TF_LOG":          "",
+		"TF_LOG_PATH":     r.logPath(),
+		"TF_LOG_CORE":     "warn",
+		"TF_LOG_PROVIDER": level,
+	})
 }
 
 // QuietSDK turns off the hundreds of lines that a provider's SDK logs for each object, and that the engine would parse.
-var QuietSDK = project.Env{"TF_LOG_SDK": "off", "TF_LOG_SDK_PROTO": "off", "TF_LOG_SDK_FRAMEWORK": "off", "TF_LOG_SDK_HELPER_SCHEMA": "off", "TF_LOG_SDK_MUX": "off"}
+var QuietSDK = project.Env{
+	"TF_LOG_SDK":               "off",
+	"TF_LOG_SDK_PROTO":         "off",
+	"TF_LOG_SDK_FRAMEWORK":     "off",
+	"TF_LOG_SDK_HELPER_SCHEMA": "off",
+	"TF_LOG_SDK_MUX":           "off",
+}
 
 // logTail is how much of the log's end is searched for a crash.
 const logTail = 4 << 20
@@ -79,23 +90,37 @@ var (
 	// ownField matches what the SDK and the engine add to each tflog line.
 	ownField     = regexp.MustCompile(`\s+(@caller|@module|tf_\w+|timestamp)=("(?:[^"\\]|\\.)*"|\S*)`)
 	goPlugin     = regexp.MustCompile(`^(plugin address|configuring server automatic mTLS):`)
-	standardLine = regexp.MustCompile(`^(?:\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(?:\.\d+)? )?(?:\[(TRACE|DEBUG|INFO|WARN|ERROR)\] *)?`)
-	quotedBlock  = regexp.MustCompile(`\n *\| ?`)
+	standardLine = regexp.MustCompile(
+		`^(?:\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(?:\.\d+)? )?(?:\[(TRACE|DEBUG|INFO|WARN|ERROR)\] *)?`)
+	quotedBlock = regexp.MustCompile(`\n *\| ?`)
 )
 
+// parseLog picks the provider's lines out of the engine's log.
 func (r *Runner) parseLog(text string) (lines []report.Log) {
 	bodies := logRecord.Split(text, -1)
 	for i, head := range logRecord.FindAllStringSubmatch(text, -1) {
 		body := strings.TrimRight(bodies[i+1], " \n")
-		source, message, _ := strings.Cut(body+" ", ": ")
 		if match := printed.FindStringSubmatch(body); match != nil && slices.Contains(r.types, match[1]) {
-			unquoted, _ := strconv.Unquote(match[2])
-			for line := range strings.SplitSeq(strings.TrimSpace(cmp.Or(unquoted, quotedBlock.ReplaceAllString(match[2], "\n"))), "\n") {
-				lines = append(lines, PlainLog(line))
-			}
-		} else if name, ok := strings.CutPrefix(source, "provider."+plugin.Prefix); ok && slices.Contains(r.types, strings.TrimSuffix(name, ".exe")) && !goPlugin.MatchString(message) {
-			lines = append(lines, providerLog(report.Level(strings.ToLower(head[1])), strings.TrimSuffix(message, " ")))
+			lines = append(lines, printedLines(match[2])...)
+			continue
 		}
+		source, message, _ := strings.Cut(body+" ", ": ")
+		name, fromProvider := strings.CutPrefix(source, "provider."+plugin.Prefix)
+		fromOurs := fromProvider && slices.Contains(r.types, strings.TrimSuffix(name, ".exe"))
+		if fromOurs && !goPlugin.MatchString(message) {
+			level := report.Level(strings.ToLower(head[1]))
+			lines = append(lines, providerLog(level, strings.TrimSuffix(message, " ")))
+		}
+	}
+	return lines
+}
+
+// printedLines reads what a provider printed. The engine logs it in quotes, or as a block with a bar before each line.
+func printedLines(logged string) (lines []report.Log) {
+	unquoted, _ := strconv.Unquote(logged)
+	text := cmp.Or(unquoted, quotedBlock.ReplaceAllString(logged, "\n"))
+	for line := range strings.SplitSeq(strings.TrimSpace(text), "\n") {
+		lines = append(lines, PlainLog(line))
 	}
 	return lines
 }

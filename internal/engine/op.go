@@ -52,7 +52,8 @@ func (op Op) options() (all []option) {
 		all = append(all, option{tfexec.Refresh(false), "-refresh=false"})
 	}
 	if op.State != "" {
-		all = append(all, option{tfexec.State(op.State), "-state=" + op.State}) //nolint:staticcheck // Nothing else plans against another state in the same folder.
+		//nolint:staticcheck // Nothing else plans against another state in the same folder.
+		all = append(all, option{tfexec.State(op.State), "-state=" + op.State})
 	}
 	for _, target := range op.Targets {
 		all = append(all, option{tfexec.Target(target), "-target=" + target})
@@ -85,7 +86,8 @@ func (r *Runner) Plan(ctx context.Context, op Op) *Outcome {
 		args, opts = append(args, "-out="+op.PlanFile), append(opts, tfexec.Out(op.PlanFile))
 	}
 	if op.GenerateConfig != "" {
-		args, opts = append(args, "-generate-config-out="+op.GenerateConfig), append(opts, tfexec.GenerateConfigOut(op.GenerateConfig))
+		args = append(args, "-generate-config-out="+op.GenerateConfig)
+		opts = append(opts, tfexec.GenerateConfigOut(op.GenerateConfig))
 	}
 	env := r.environment()
 	if env["TF_CLI_ARGS_plan"] == "" {
@@ -111,7 +113,8 @@ func (r *Runner) Apply(ctx context.Context, op Op) *Outcome {
 	if op.PlanFile != "" {
 		args, opts = append(args, op.PlanFile), append(opts, tfexec.DirOrPlan(op.PlanFile))
 		// The plan holds these arguments already, and the engine refuses them twice.
-		env = env.Without("TF_CLI_ARGS").With(project.Env{"TF_CLI_ARGS_apply": strings.Join(pacing.FindAllString(env["TF_CLI_ARGS"]+" "+env["TF_CLI_ARGS_apply"], -1), " ")})
+		kept := pacing.FindAllString(env["TF_CLI_ARGS"]+" "+env["TF_CLI_ARGS_apply"], -1)
+		env = env.Without("TF_CLI_ARGS").With(project.Env{"TF_CLI_ARGS_apply": strings.Join(kept, " ")})
 	}
 	return r.stream(ctx, env, args, op.Watch, func(ctx context.Context, tf *tfexec.Terraform, w io.Writer) error {
 		return tf.ApplyJSON(ctx, w, opts...)
@@ -120,7 +123,8 @@ func (r *Runner) Apply(ctx context.Context, op Op) *Outcome {
 
 // Init runs init. Not every engine has a JSON form of it, so its errors are in the outcome's Stderr.
 func (r *Runner) Init(ctx context.Context) *Outcome {
-	return r.stream(ctx, r.environment(), []string{"init", "-no-color", "-input=false"}, nil, func(ctx context.Context, tf *tfexec.Terraform, w io.Writer) error {
+	args := []string{"init", "-no-color", "-input=false"}
+	return r.stream(ctx, r.environment(), args, nil, func(ctx context.Context, tf *tfexec.Terraform, w io.Writer) error {
 		tf.SetStdout(w)
 		return tf.Init(ctx)
 	})
@@ -149,7 +153,13 @@ func (r *Runner) Show(ctx context.Context, planFile string) (*tfjson.Plan, error
 	return &plan, err
 }
 
-func (r *Runner) stream(ctx context.Context, env project.Env, args []string, watch func(Message), call func(context.Context, *tfexec.Terraform, io.Writer) error) *Outcome {
+// A libraryCall runs a command through terraform-exec, with its output going to w.
+type libraryCall func(ctx context.Context, tf *tfexec.Terraform, w io.Writer) error
+
+// stream runs a command, and reads its messages as they come. It uses call where it can, and else args.
+func (r *Runner) stream(
+	ctx context.Context, env project.Env, args []string, watch func(Message), call libraryCall,
+) *Outcome {
 	outcome := &Outcome{Command: string(r.Kind) + " " + args[0]}
 	reader, stdout := io.Pipe()
 	done := make(chan struct{})
@@ -160,16 +170,19 @@ func (r *Runner) stream(ctx context.Context, env project.Env, args []string, wat
 	var stderr strings.Builder
 	tf, err := r.library(env)
 	stop := r.follow()
-	if tf != nil && call != nil && err == nil {
+	switch {
+	case err != nil:
+	case tf != nil && call != nil:
 		tf.SetStderr(&stderr)
 		err = call(proc.Patient(ctx), tf, stdout)
-	} else if err == nil {
+	default:
 		cmd := r.command(ctx, env, args)
 		cmd.Stdout, cmd.Stderr = stdout, &stderr
 		err = cmd.Run()
 	}
 	_ = stdout.Close()
 	<-done
-	outcome.Err, outcome.Stderr, outcome.Log = err, strings.TrimSpace(stderr.String()), stop(err != nil)
+	outcome.Err, outcome.Stderr = err, strings.TrimSpace(stderr.String())
+	outcome.Log = stop(err != nil)
 	return outcome
 }

@@ -122,7 +122,7 @@ func (o *Outcome) read(stream io.Reader, r report.Reporter, watch func(Message))
 			return
 		}
 		var m Message
-		if json.Unmarshal(line, &m) != nil {
+		if err := json.Unmarshal(line, &m); err != nil {
 			m = Message{Text: strings.TrimSpace(string(line))}
 		}
 		// The words alone: the other fields hold values that the engine does not mask.
