@@ -21,13 +21,17 @@ import (
 func findDelve(ctx context.Context) (string, error) {
 	out, _ := exec.CommandContext(ctx, "go", "env", "GOBIN", "GOPATH").Output()
 	bin, goPath, _ := strings.Cut(string(out), "\n")
-	bin = cmp.Or(strings.TrimSpace(bin), filepath.Join(append(filepath.SplitList(strings.TrimSpace(goPath)), "")[0], "bin"))
+	firstGoPath, _, _ := strings.Cut(strings.TrimSpace(goPath), string(filepath.ListSeparator))
+	bin = cmp.Or(strings.TrimSpace(bin), filepath.Join(firstGoPath, "bin"))
 	for _, name := range []string{"dlv", filepath.Join(bin, "dlv")} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path, nil
 		}
 	}
-	return "", &report.Problem{What: "cannot find dlv, the Delve debugger", Fix: "Install it: go install github.com/go-delve/delve/cmd/dlv@latest"}
+	return "", &report.Problem{
+		What: "cannot find dlv, the Delve debugger",
+		Fix:  "Install it: go install github.com/go-delve/delve/cmd/dlv@latest",
+	}
 }
 
 // A delve is a running Delve, and the provider that it holds.
@@ -49,7 +53,8 @@ func launch(ctx context.Context, env project.Env, dlv string, args ...string) (*
 		return nil, err
 	}
 	ctx, stop := context.WithCancel(ctx)
-	cmd := proc.Command(ctx, dlv, append([]string{"exec", "--headless", "--api-version=2", "--accept-multiclient"}, args...)...)
+	args = append([]string{"exec", "--headless", "--api-version=2", "--accept-multiclient"}, args...)
+	cmd := proc.Command(ctx, dlv, args...)
 	cmd.Env, cmd.Stdout, cmd.Stderr = env.List(), pipe, pipe
 	d := &delve{output: output, lines: bufio.NewReader(output), stop: stop}
 	if err := errors.Join(cmd.Start(), pipe.Close()); err != nil {
@@ -68,7 +73,8 @@ func launch(ctx context.Context, env project.Env, dlv string, args ...string) (*
 	}
 	go func() {
 		// A Delve that dies, or is interrupted before it is ready for that, lets the provider run on.
-		_, _ = cmd.Wait(), d.provider.Kill()
+		_ = cmd.Wait()
+		_ = d.provider.Kill()
 	}()
 	return d, nil
 }
@@ -80,7 +86,10 @@ func (d *delve) awaitProvider() (said string, err error) {
 		line, err := d.lines.ReadString('\n')
 		if address, ok := strings.CutPrefix(line, "API server listening at: "); ok {
 			d.address = strings.TrimSpace(address)
-		} else if said += line; err != nil {
+			break
+		}
+		said += line
+		if err != nil {
 			return said, err
 		}
 	}

@@ -23,18 +23,27 @@ import (
 	"github.com/tfdev/tfdev/internal/toolset"
 )
 
-var errEnded = &report.Problem{What: "Delve ended, and the provider with it", Fix: "Run it again, and have the debugger continue the program until the cycle is over."}
+var errEnded = &report.Problem{
+	What: "Delve ended, and the provider with it",
+	Fix:  "Run it again, and have the debugger continue the program until the cycle is over.",
+}
 
 // serve runs the provider under Delve, as the engine would have started it, so it needs no -debug flag.
 // Delve holds it at its first instruction, so use is called only once a debugger has said to continue.
-func serve(ctx context.Context, tools *toolset.Tools, dlv, listen, binary string, use func(tfexec.ReattachConfig) error) error {
+func serve(
+	ctx context.Context, tools *toolset.Tools, dlv, listen, binary string, use func(tfexec.ReattachConfig) error,
+) error {
 	// Without TLS, only the folder keeps others from the provider's socket.
 	sockets, err := os.MkdirTemp("", "tfdev-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(sockets)
-	env := tools.Env.With(engine.QuietSDK).With(project.Env{plugin.CookieKey: plugin.CookieValue, "PLUGIN_PROTOCOL_VERSIONS": "5,6", "PLUGIN_UNIX_SOCKET_DIR": sockets})
+	env := tools.Env.With(engine.QuietSDK).With(project.Env{
+		plugin.CookieKey:           plugin.CookieValue,
+		"PLUGIN_PROTOCOL_VERSIONS": "5,6",
+		"PLUGIN_UNIX_SOCKET_DIR":   sockets,
+	})
 	// A first Ctrl+C waits for the apply, which needs the provider.
 	d, err := launch(proc.Patient(ctx), env, dlv, "--listen="+listen, "--wd="+tools.Project.Workspace, binary)
 	if err != nil {
@@ -72,25 +81,42 @@ func serve(ctx context.Context, tools *toolset.Tools, dlv, listen, binary string
 func relay(lines *bufio.Reader, tools *toolset.Tools, handshake chan<- tfexec.ReattachConfig) {
 	// Nothing is held back here, as a person is waiting for each line.
 	gate := secret.NewGate(tools.Reporter)
-	for shaken := false; ; {
+	awaitingHandshake := true
+	for {
 		line, err := lines.ReadString('\n')
 		if err != nil {
 			return
 		}
 		line = strings.TrimRight(line, "\r\n")
-		switch parts := strings.Split(line, "|"); {
-		case !shaken && len(parts) >= 5 && parts[0] == "1":
-			version, _ := strconv.Atoi(parts[1])
-			// Test keeps the engine from stopping the provider after its first command.
-			handshake <- tfexec.ReattachConfig{Protocol: parts[4], ProtocolVersion: version, Test: true, Addr: tfexec.ReattachConfigAddr{Network: parts[2], String: parts[3]}}
-			shaken = true
-		default:
-			// The engine hears nothing from a provider that it did not start, so a panic or a log.Fatal shows only here.
-			if log := readLog(line); log.Text != "plugin address" && (!strings.HasPrefix(line, "{") || tools.Project.Settings.Logs.Shows(log.Level)) {
-				gate.Report(log)
-			}
+		if provider, ok := parseHandshake(line); ok && awaitingHandshake {
+			handshake <- provider
+			awaitingHandshake = false
+			continue
+		}
+		// The engine hears nothing from a provider that it did not start, so a panic or a log.Fatal shows only here.
+		log := readLog(line)
+		isPlainText := !strings.HasPrefix(line, "{")
+		isGoPlugins := log.Text == "plugin address"
+		if !isGoPlugins && (isPlainText || tools.Project.Settings.Logs.Shows(log.Level)) {
+			gate.Report(log)
 		}
 	}
+}
+
+// parseHandshake reads go-plugin's first line: 1|PROTOCOL_VERSION|NETWORK|ADDRESS|PROTOCOL.
+func parseHandshake(line string) (tfexec.ReattachConfig, bool) {
+	parts := strings.Split(line, "|")
+	if len(parts) < 5 || parts[0] != "1" {
+		return tfexec.ReattachConfig{}, false
+	}
+	version, _ := strconv.Atoi(parts[1])
+	return tfexec.ReattachConfig{
+		ProtocolVersion: version,
+		Addr:            tfexec.ReattachConfigAddr{Network: parts[2], String: parts[3]},
+		Protocol:        parts[4],
+		// This keeps the engine from stopping the provider after its first command.
+		Test: true,
+	}, true
 }
 
 // readLog reads a line of the provider's standard error, where tflog writes JSON.
@@ -102,7 +128,8 @@ func readLog(line string) report.Log {
 		Module   string       `json:"@module"`
 		Resource string       `json:"tf_resource_type"`
 	}
-	if json.Unmarshal([]byte(line), &fields) != nil || json.Unmarshal([]byte(line), &known) != nil || known.Level == "" {
+	err := errors.Join(json.Unmarshal([]byte(line), &fields), json.Unmarshal([]byte(line), &known))
+	if err != nil || known.Level == "" {
 		return engine.PlainLog(line)
 	}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {

@@ -56,7 +56,8 @@ func debugger(ts *testscript.TestScript, args []string) {
 	ts.Check(delve.Call("RPCServer.Command", object{"name": "continue"}, &reply))
 	ts.Check(delve.Call("RPCServer.Eval", object{"Scope": object{"GoroutineID": -1}, "Expr": args[1]}, &reply))
 	thread := reply.State.CurrentThread
-	fmt.Fprintf(ts.Stdout(), "%s optimised=%v %s=%s\n", thread.File, thread.Function.Optimized, args[1], reply.Variable.Value)
+	fmt.Fprintf(ts.Stdout(), "%s optimised=%v %s=%s\n",
+		thread.File, thread.Function.Optimized, args[1], reply.Variable.Value)
 	ts.Check(delve.Call("RPCServer.ClearBreakpoint", object{"Id": 1}, &object{}))
 	delve.Go("RPCServer.Command", object{"name": "continue"}, &object{}, make(chan *rpc.Call, 1))
 }

@@ -33,8 +33,10 @@ type Finding struct {
 
 func (Finding) Type() string { return "finding" }
 
+var tones = map[Status]report.Tone{Pass: report.Good, Doubt: report.Warn, Fault: report.Bad}
+
 func (f Finding) Lines() []report.Line {
-	head := map[Status]report.Tone{Pass: report.Good, Doubt: report.Warn, Fault: report.Bad}[f.Status].Linef("%-10s %s", f.Check, f.Text)
+	head := tones[f.Status].Linef("%-10s %s", f.Check, f.Text)
 	if f.Status == Skip {
 		head = report.Dim.Linef("- %s", head.Text)
 	}
@@ -44,47 +46,48 @@ func (f Finding) Lines() []report.Line {
 	}
 	mark := "→ "
 	for line := range strings.Lines(f.Fix) {
-		lines, mark = append(lines, report.Plain.Linef("%13s%s%s", "", mark, line)), "  "
+		lines = append(lines, report.Plain.Linef("%13s%s%s", "", mark, line))
+		mark = "  "
 	}
 	return lines
 }
 
-// An exam reports findings, and counts the faults.
-type exam struct {
-	r      report.Reporter
-	faults int
+// A checklist reports findings, and counts the faults.
+type checklist struct {
+	reporter report.Reporter
+	faults   int
 }
 
-func (e *exam) say(f Finding) {
+func (c *checklist) say(f Finding) {
 	if f.Status == Fault {
-		e.faults++
+		c.faults++
 	}
-	e.r.Report(f)
+	c.reporter.Report(f)
 }
 
-func (e *exam) note(check Subject, status Status, format string, args ...any) {
-	e.say(Finding{Check: check, Status: status, Text: fmt.Sprintf(format, args...)})
+func (c *checklist) note(check Subject, status Status, format string, args ...any) {
+	c.say(Finding{Check: check, Status: status, Text: fmt.Sprintf(format, args...)})
 }
 
-func (e *exam) fault(check Subject, text, fix string) {
-	e.say(Finding{Check: check, Status: Fault, Text: text, Fix: fix})
+func (c *checklist) fault(check Subject, text, fix string) {
+	c.say(Finding{Check: check, Status: Fault, Text: text, Fix: fix})
 }
 
 // failed reports an error's first few problems as faults, and whether there were any.
-func (e *exam) failed(check Subject, err error) bool {
+func (c *checklist) failed(check Subject, err error) bool {
 	problems := report.ProblemsOf(err)
 	for _, p := range problems[:min(len(problems), 5)] {
 		text := p.Error()
 		if p.File != "" && p.Line == 0 {
 			text = p.File + ": " + text
 		}
-		e.say(Finding{check, Fault, text, p.Detail, p.Fix})
+		c.say(Finding{Check: check, Status: Fault, Text: text, Detail: p.Detail, Fix: p.Fix})
 	}
 	return len(problems) > 0
 }
 
-func (e *exam) verdict() error {
-	if e.faults > 0 {
+func (c *checklist) verdict() error {
+	if c.faults > 0 {
 		return report.ErrReported
 	}
 	return nil

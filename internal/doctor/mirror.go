@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -21,7 +22,8 @@ import (
 )
 
 const (
-	layoutFix = "The layout is HOST/NAMESPACE/NAME/VERSION/OS_ARCH/terraform-provider-NAME, or HOST/NAMESPACE/NAME/terraform-provider-NAME_VERSION_OS_ARCH.zip. `tfdev mirror` writes it."
+	layoutFix = "The layout is HOST/NAMESPACE/NAME/VERSION/OS_ARCH/terraform-provider-NAME, " +
+		"or HOST/NAMESPACE/NAME/terraform-provider-NAME_VERSION_OS_ARCH.zip. `tfdev mirror` writes it."
 	// A folder with more is no mirror, but perhaps a home folder.
 	mostEntries = 200_000
 )
@@ -30,9 +32,10 @@ var packedName = regexp.MustCompile(`^` + plugin.Prefix + `([^_]+)_([^_]+)_(\w+)
 
 // packageAt reads a file's place in a mirror. dir is the mirror, or a folder within it.
 func packageAt(dir, path string) (pkg plugin.Package, ok bool) {
-	parts := strings.Split(filepath.ToSlash(filepath.Dir(path)), "/")
-	depth := 5
-	if match := packedName.FindStringSubmatch(filepath.Base(path)); match != nil && match[1] == parts[len(parts)-1] {
+	// The five parts are HOST/NAMESPACE/NAME/VERSION/OS_ARCH. A zip has the last two in its name.
+	parts, depth := strings.Split(filepath.ToSlash(filepath.Dir(path)), "/"), 5
+	match := packedName.FindStringSubmatch(filepath.Base(path))
+	if match != nil && match[1] == parts[len(parts)-1] {
 		parts, depth = append(parts, match[2], match[3]), 3
 	}
 	rel, _ := filepath.Rel(dir, path)
@@ -40,19 +43,23 @@ func packageAt(dir, path string) (pkg plugin.Package, ok bool) {
 		return pkg, false
 	}
 	parts = parts[len(parts)-5:]
+	host, number := parts[0], parts[3]
 	address, addressErr := tfaddr.ParseProviderSource(strings.Join(parts[:3], "/"))
-	_, versionErr := version.NewSemver(parts[3])
+	_, versionErr := version.NewSemver(number)
 	platform, platformErr := plugin.ParsePlatform(parts[4])
-	ok = addressErr == nil && strings.Contains(parts[0], ".") && versionErr == nil && parts[3][0] != 'v' && platformErr == nil
-	return plugin.Package{Address: address, Version: parts[3], Platform: platform}, ok
+	parsed := errors.Join(addressErr, versionErr, platformErr) == nil
+	ok = parsed && strings.Contains(host, ".") && !strings.HasPrefix(number, "v")
+	return plugin.Package{Address: address, Version: number, Platform: platform}, ok
 }
 
-func (e *exam) mirror(ctx context.Context, dir string, m Machine) {
+// packagesIn returns the files of each package in a mirror, and reports those that are out of place.
+func (c *checklist) packagesIn(ctx context.Context, dir string) map[plugin.Package][]string {
 	files := map[plugin.Package][]string{}
 	found, entries := false, 0
 	_ = filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		if entries++; entries > mostEntries || ctx.Err() != nil {
-			e.fault("layout", dir+" holds more than 200,000 files", "Name the mirror's own folder.")
+		entries++
+		if entries > mostEntries || ctx.Err() != nil {
+			c.fault("layout", dir+" holds more than 200,000 files", "Name the mirror's own folder.")
 			return fs.SkipAll
 		}
 		if err != nil || entry.IsDir() {
@@ -70,70 +77,86 @@ func (e *exam) mirror(ctx context.Context, dir string, m Machine) {
 			switch pkg, ok := packageAt(dir, path); {
 			case ok:
 				files[pkg], found = append(files[pkg], path), true
-			case runs(filepath.Base(path), ""):
+			case isProviderFile(filepath.Base(path), ""):
 				found = true
-				e.fault("layout", "the engine would not find "+path+" in a mirror", layoutFix)
+				c.fault("layout", "the engine would not find "+path+" in a mirror", layoutFix)
 			}
 		}
 		return nil
 	})
 	if !found {
-		e.fault("layout", dir+" holds no provider", layoutFix)
+		c.fault("layout", dir+" holds no provider", layoutFix)
 	}
+	return files
+}
+
+func (c *checklist) mirror(ctx context.Context, dir string, m Machine) {
+	files := c.packagesIn(ctx, dir)
+	byPath := func(a, b plugin.Package) int { return strings.Compare(a.Dir(""), b.Dir("")) }
 	platforms := map[string][]string{}
-	for _, pkg := range slices.SortedFunc(maps.Keys(files), func(a, b plugin.Package) int { return strings.Compare(a.Dir(""), b.Dir("")) }) {
+	for _, pkg := range slices.SortedFunc(maps.Keys(files), byPath) {
 		name := pkg.Address.String() + " " + pkg.Version
 		platforms[name] = append(platforms[name], pkg.Platform.String())
 		if pkg.Platform == m.Platform {
-			e.note("layout", Pass, "%s, for %s", name, pkg.Platform)
-			e.unpacked(ctx, pkg, files[pkg], m)
+			c.note("layout", Pass, "%s, for %s", name, pkg.Platform)
+			c.unpacked(ctx, pkg, files[pkg], m)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(platforms)) {
 		if !slices.Contains(platforms[name], m.Platform.String()) {
-			e.fault("platform", fmt.Sprintf("%s has no package for %s, only for %s", name, m.Platform, strings.Join(platforms[name], ", ")), "Add one: tfdev mirror DIR --platform "+m.Platform.String())
+			others := strings.Join(platforms[name], ", ")
+			c.fault("platform", fmt.Sprintf("%s has no package for %s, only for %s", name, m.Platform, others),
+				"Add one: tfdev mirror DIR --platform "+m.Platform.String())
 		}
 	}
 }
 
 // unpacked examines the file of a package that the engine would run: the first by name.
-func (e *exam) unpacked(ctx context.Context, pkg plugin.Package, files []string, m Machine) {
-	candidates := slices.DeleteFunc(slices.Clone(files), func(path string) bool { return !runs(filepath.Base(path), pkg.Address.Type) })
+func (c *checklist) unpacked(ctx context.Context, pkg plugin.Package, files []string, m Machine) {
+	candidates := slices.DeleteFunc(slices.Clone(files), func(path string) bool {
+		return !isProviderFile(filepath.Base(path), pkg.Address.Type)
+	})
 	switch {
 	case len(candidates) == 0:
-		e.name(files[len(files)-1], pkg.Address.Type)
+		c.name(files[len(files)-1], pkg.Address.Type)
 		return
 	case filepath.Ext(candidates[0]) == ".zip" && filepath.Base(filepath.Dir(candidates[0])) == pkg.Address.Type:
-		e.archive(ctx, candidates[0], pkg.Address.Type, m)
+		c.archive(ctx, candidates[0], pkg.Address.Type, m)
 		return
 	case len(candidates) > 1:
-		e.fault("name", fmt.Sprintf("of %d files with the provider's name, the engine runs the first, %s", len(candidates), candidates[0]), "Leave only one there.")
+		const text = "of %d files with the provider's name, the engine runs the first, %s"
+		c.fault("name", fmt.Sprintf(text, len(candidates), candidates[0]), "Leave only one there.")
 	}
-	if info, err := os.Stat(candidates[0]); !e.failed("file", err) {
-		e.binary(ctx, candidates[0], info.Mode(), m)
+	info, err := os.Stat(candidates[0])
+	if !c.failed("file", err) {
+		c.binary(ctx, candidates[0], info.Mode(), m)
 	}
 }
 
-func (e *exam) archive(ctx context.Context, path, providerType string, m Machine) {
+func (c *checklist) archive(ctx context.Context, path, providerType string, m Machine) {
 	archive, err := zip.OpenReader(path)
 	if err != nil {
-		e.fault("file", path+" is not a zip archive, or is cut short", "Copy or build it again.")
+		c.fault("file", path+" is not a zip archive, or is cut short", "Copy or build it again.")
 		return
 	}
 	defer archive.Close()
 	slices.SortFunc(archive.File, func(a, b *zip.File) int { return strings.Compare(a.Name, b.Name) })
-	i := slices.IndexFunc(archive.File, func(f *zip.File) bool { return runs(f.Name, providerType) && !strings.Contains(f.Name, "/") })
+	i := slices.IndexFunc(archive.File, func(f *zip.File) bool {
+		return isProviderFile(f.Name, providerType) && !strings.Contains(f.Name, "/")
+	})
 	if i < 0 {
-		e.fault("name", path+" has no file called "+plugin.Prefix+cmp.Or(providerType, "NAME")+" at its top", "Zip the provider under that name, in no folder.")
+		name := plugin.Prefix + cmp.Or(providerType, "NAME")
+		c.fault("name", path+" has no file called "+name+" at its top", "Zip the provider under that name, in no folder.")
 		return
 	}
 	temp, err := private.NewTemp()
-	if e.failed("file", err) {
+	if c.failed("file", err) {
 		return
 	}
 	defer temp.Close()
 	binary := filepath.Join(temp.Dir, filepath.Base(archive.File[i].Name))
-	if !e.failed("file", plugin.Extract(path, archive.File[i].Name, binary)) {
-		e.binary(ctx, binary, archive.File[i].Mode(), m)
+	err = plugin.Extract(path, archive.File[i].Name, binary)
+	if !c.failed("file", err) {
+		c.binary(ctx, binary, archive.File[i].Mode(), m)
 	}
 }

@@ -26,8 +26,8 @@ type property struct {
 	Items, AdditionalProperties *property
 }
 
-func (x *cli) schema(ctx context.Context) (*packageSchema, error) {
-	out, err := x.quietly(ctx, nil, "package", "get-schema", bridge, x.parameter)
+func (c *cli) schema(ctx context.Context) (*packageSchema, error) {
+	out, err := c.output(ctx, nil, "package", "get-schema", bridge, c.parameter)
 	if err != nil {
 		return nil, err
 	}
