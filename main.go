@@ -30,7 +30,11 @@ func signalContext() context.Context {
 	go func() {
 		<-signals
 		stop()
-		for <-signals != os.Interrupt {
+		// Only Ctrl+C insists: a closing terminal may send several other signals.
+		for received := range signals {
+			if received == os.Interrupt {
+				break
+			}
 		}
 		insist()
 		signal.Reset(os.Interrupt)

@@ -47,7 +47,7 @@ func (a *app) run(work func(ctx context.Context, args []string) error) func(*cob
 		a.command = command
 		a.openUI()
 		err := work(command.Context(), args)
-		if refusal := new(scaffold.Error); errors.As(err, &refusal) {
+		if refusal, ok := errors.AsType[*scaffold.Error](err); ok {
 			return &report.Problem{What: refusal.What, Fix: refusal.Fix}
 		}
 		return err
@@ -60,8 +60,15 @@ func (a *app) openUI() {
 	if real, err := filepath.EvalSymlinks(a.dir); err == nil {
 		a.dir = real
 	}
-	a.ui = ui.New(ui.Options{In: a.stdin, Out: a.stdout, Err: a.stderr, JSON: a.json, Verbose: a.verbose, Dir: a.dir})
-	a.ui.Gone = a.stop
+	a.ui = ui.New(ui.Options{
+		In:      a.stdin,
+		Out:     a.stdout,
+		Err:     a.stderr,
+		JSON:    a.json,
+		Verbose: a.verbose,
+		Dir:     a.dir,
+		Gone:    a.stop,
+	})
 }
 
 func (a *app) flags() *pflag.FlagSet { return a.command.Flags() }

@@ -13,9 +13,10 @@ import (
 
 func newBuildCmd(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:     "build",
-		Short:   "Compile the provider",
-		Long:    "Compile the provider into .tfdev/bin/, for the engine's platform. The build is for development: it has no debug information, and the provider's own packages are not optimised.",
+		Use:   "build",
+		Short: "Compile the provider",
+		Long: "Compile the provider into .tfdev/bin/, for the engine's platform. The build is for development: " +
+			"it has no debug information, and the provider's own packages are not optimised.",
 		Example: "  tfdev build",
 		Args:    cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {

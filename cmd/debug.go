@@ -19,7 +19,9 @@ func newDebugCmd(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "debug",
 		Short: "Run a cycle with the provider under Delve",
-		Long:  "Build without optimisation, start the provider under Delve, and run one cycle against it once a debugger has attached and continued. The provider needs no -debug flag, and there is no variable to paste.",
+		Long: "Build without optimisation, start the provider under Delve, " +
+			"and run one cycle against it once a debugger has attached and continued. " +
+			"The provider needs no -debug flag, and there is no variable to paste.",
 		Example: `  tfdev debug
   tfdev debug --listen 127.0.0.1:4000 --state keep`,
 		Args: cobra.NoArgs,
@@ -33,6 +35,7 @@ func newDebugCmd(a *app) *cobra.Command {
 		}),
 	}
 	a.cycleFlags(command, &opts.PlanOnly)
-	command.Flags().StringVar(&listen, "listen", "127.0.0.1:2345", "the `ADDR` at which Delve waits for VS Code, GoLand or dlv connect")
+	command.Flags().StringVar(&listen, "listen", "127.0.0.1:2345",
+		"the `ADDR` at which Delve waits for VS Code, GoLand or dlv connect")
 	return command
 }

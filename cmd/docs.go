@@ -14,7 +14,8 @@ func newDocsCmd(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "docs",
 		Short: "Write the registry's pages",
-		Long:  "Write docs/ with terraform-plugin-docs, from the present build's schema, examples/ and templates/. Pages written by hand are kept. A provider whose go:generate lines run tfplugindocs gets those run instead.",
+		Long: "Write docs/ with terraform-plugin-docs, from the present build's schema, examples/ and templates/. " +
+			"Pages written by hand are kept. A provider whose go:generate lines run tfplugindocs gets those run instead.",
 		Example: `  tfdev docs
   tfdev docs --check`,
 		Args: cobra.NoArgs,
@@ -33,6 +34,7 @@ func newDocsCmd(a *app) *cobra.Command {
 			})
 		}),
 	}
-	command.Flags().BoolVar(&check, "check", false, "change no page, and fail if one is stale or breaks the registries' rules")
+	command.Flags().BoolVar(&check, "check", false,
+		"change no page, and fail if one is stale or breaks the registries' rules")
 	return command
 }

@@ -18,14 +18,21 @@ func newDoctorCmd(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "doctor [PATH]",
 		Short: "Find out why a provider does not load",
-		Long:  "Check Go, the engine, the CLI configuration, the workspace's addresses, and that the build starts and serves its schema.\n\nWith a PATH, judge that provider binary, zip or mirror folder instead: its platform, run bit, name and layout, protocol and dynamic loader. A provider for this machine is started.",
+		Long: "Check Go, the engine, the CLI configuration, the workspace's addresses, " +
+			"and that the build starts and serves its schema.\n\nWith a PATH, judge that provider binary, " +
+			"zip or mirror folder instead: its platform, run bit, name and layout, protocol and dynamic loader. " +
+			"A provider for this machine is started.",
 		Example: `  tfdev doctor
   tfdev doctor ./mirror --platform linux_amd64 --libc musl`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			if len(args) == 0 {
 				if platform+libc != "" {
-					return &report.Problem{What: "--platform and --libc need a PATH to judge", Fix: "Name a provider binary, or a mirror's folder.", Usage: true}
+					return &report.Problem{
+						What:  "--platform and --libc need a PATH to judge",
+						Fix:   "Name a provider binary, or a mirror's folder.",
+						Usage: true,
+					}
 				}
 				settings, _ := project.LoadSettings(a.dir, a.flags()) // Loading the project gives the same error.
 				return doctor.Setup(ctx, a.project, settings, toolset.Options{Reporter: a.ui})
@@ -38,7 +45,8 @@ func newDoctorCmd(a *app) *cobra.Command {
 		}),
 	}
 	command.Flags().StringVar(&platform, "platform", "", "judge PATH for `OS_ARCH` (default this machine's)")
-	command.Flags().StringVar(&libc, "libc", "", "judge PATH for a Linux whose C library is `LIBC`: musl, as in Alpine, or glibc")
+	command.Flags().StringVar(&libc, "libc", "",
+		"judge PATH for a Linux whose C library is `LIBC`: musl, as in Alpine, or glibc")
 	complete(command, "libc", string(doctor.Musl), string(doctor.Glibc))
 	envFlag(command)
 	return command

@@ -19,7 +19,8 @@ func bind(flags *pflag.FlagSet, flag, setting string) {
 
 // complete offers a flag's values to the shell.
 func complete(command *cobra.Command, flag string, values ...string) {
-	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+	offer := cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
+	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, offer))
 }
 
 func (a *app) globalFlags(root *cobra.Command) {
@@ -64,7 +65,9 @@ func logsFlag(command *cobra.Command) {
 func (a *app) cycleFlags(command *cobra.Command, planOnly *bool) {
 	a.engineFlags(command)
 	logsFlag(command)
-	command.Flags().String("state", "", "what a new build does with the last one's objects: `MODE` fresh destroys them first, keep applies over them (default fresh)")
+	command.Flags().String("state", "",
+		"what a new build does with the last one's objects: `MODE` fresh destroys them first, "+
+			"keep applies over them (default fresh)")
 	bind(command.Flags(), "state", "state")
 	complete(command, "state", string(project.Fresh), string(project.Keep))
 	command.Flags().BoolVar(planOnly, "plan", false, "only plan; destroy and apply nothing")

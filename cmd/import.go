@@ -15,9 +15,10 @@ func newImportCmd(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "import [TYPE=ID | TYPE]... --out DIR",
 		Short: "Write configuration for objects that already exist",
-		Long: `Read existing objects through the current build, and write a workspace for them in DIR, with ids turned into references and no secret in it. It changes no object, and succeeds only if a plan there holds imports and nothing else.
-
-A TYPE alone, or --all, finds the objects, if the provider has list resources and the engine has query.`,
+		Long: "Read existing objects through the current build, and write a workspace for them in DIR, " +
+			"with ids turned into references and no secret in it. " +
+			"It changes no object, and succeeds only if a plan there holds imports and nothing else.\n\n" +
+			"A TYPE alone, or --all, finds the objects, if the provider has list resources and the engine has query.",
 		Example: `  tfdev import blog_post=42 blog_author=ada --out imported
   tfdev import --from objects.csv --out imported
   tfdev import --all --out imported --apply`,

@@ -11,9 +11,10 @@ import (
 
 func newInstallCmd(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:     "install",
-		Short:   "Put the provider on the plugin path",
-		Long:    "Build the provider, and install it as terraform.local/local/NAME, where a plain `terraform init` or `tofu init` finds it. Nothing is installed under the public address.",
+		Use:   "install",
+		Short: "Put the provider on the plugin path",
+		Long: "Build the provider, and install it as terraform.local/local/NAME, " +
+			"where a plain `terraform init` or `tofu init` finds it. Nothing is installed under the public address.",
 		Example: "  tfdev install",
 		Args:    cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {

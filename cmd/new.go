@@ -25,7 +25,8 @@ func newNewCmd(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "new NAME",
 		Short: "Write a new provider",
-		Long:  "Write terraform-provider-NAME/: a terraform-plugin-framework provider with a resource, a data source, a test, and a workspace to try it in. It runs with no account.",
+		Long: "Write terraform-provider-NAME/: a terraform-plugin-framework provider with a resource, a data source, " +
+			"a test, and a workspace to try it in. It runs with no account.",
 		Example: `  tfdev new blog --up
   tfdev new my-cloud --namespace acme
   tfdev new my-cloud --from ../our-template`,
@@ -61,8 +62,10 @@ func newNewCmd(a *app) *cobra.Command {
 	}
 	command.Flags().StringVar(&opts.Dir, "dir", "", "write the provider in `DIR` (default terraform-provider-NAME)")
 	command.Flags().StringVar(&opts.Namespace, "namespace", "", "the registry namespace, such as your GitHub `ORG`")
-	command.Flags().StringVar(&opts.Module, "module", "", "the Go module `PATH` (default github.com/NAMESPACE/terraform-provider-NAME)")
-	command.Flags().StringVar(&from, "from", "", "start from the provider in this `DIR_OR_GIT_URL`, renamed and without its history")
+	command.Flags().StringVar(&opts.Module, "module", "",
+		"the Go module `PATH` (default github.com/NAMESPACE/terraform-provider-NAME)")
+	command.Flags().StringVar(&from, "from", "",
+		"start from the provider in this `DIR_OR_GIT_URL`, renamed and without its history")
 	command.Flags().BoolVar(&up, "up", false, "then build, install and apply it")
 	return command
 }

@@ -14,9 +14,10 @@ func newPulumiCmd(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "pulumi",
 		Short: "Run the provider in Pulumi",
-		Long: `Make the current build a Pulumi package, through Pulumi's dynamic bridge and your own pulumi. The first run writes pulumi/, a project with the workspace's simple resources; later ones refresh the package, and keep your program.
-
-Unless you have set a backend, --up and --destroy keep the stack in .tfdev/, with no account and no prompt.`,
+		Long: "Make the current build a Pulumi package, through Pulumi's dynamic bridge and your own pulumi. " +
+			"The first run writes pulumi/, a project with the workspace's simple resources; " +
+			"later ones refresh the package, and keep your program.\n\n" +
+			"Unless you have set a backend, --up and --destroy keep the stack in .tfdev/, with no account and no prompt.",
 		Example: `  tfdev pulumi --up
   tfdev pulumi --language typescript
   tfdev pulumi --destroy`,
@@ -31,7 +32,8 @@ Unless you have set a backend, --up and --destroy keep the stack in .tfdev/, wit
 		}),
 	}
 	a.engineFlags(command)
-	command.Flags().StringVar((*string)(&opts.Language), "language", "", "write the program in `LANGUAGE`: yaml, python, typescript or go (default yaml)")
+	command.Flags().StringVar((*string)(&opts.Language), "language", "",
+		"write the program in `LANGUAGE`: yaml, python, typescript or go (default yaml)")
 	command.Flags().BoolVar(&opts.Up, "up", false, "then run pulumi up")
 	command.Flags().BoolVar(&opts.Destroy, "destroy", false, "run pulumi destroy")
 	command.MarkFlagsMutuallyExclusive("up", "destroy")

@@ -19,8 +19,10 @@ func TestReferenceIsCurrent(t *testing.T) {
 	var page strings.Builder
 	root := newRoot(&app{})
 	page.WriteString("# Reference\n\n<!-- Generated: go test ./cmd -run Reference -update -->\n\n")
-	page.WriteString("Exit codes: 0 done, 1 failed, 2 wrong usage, 130 interrupted. Results go to standard output, and progress to standard error. Nothing prompts without a terminal.\n\n")
-	fmt.Fprintf(&page, "## Commands\n\nEvery command takes these flags:\n\n```text\n%s```\n", root.PersistentFlags().FlagUsagesWrapped(120))
+	page.WriteString("Exit codes: 0 done, 1 failed, 2 wrong usage, 130 interrupted. " +
+		"Results go to standard output, and progress to standard error. Nothing prompts without a terminal.\n\n")
+	globalFlags := root.PersistentFlags().FlagUsagesWrapped(120)
+	fmt.Fprintf(&page, "## Commands\n\nEvery command takes these flags:\n\n```text\n%s```\n", globalFlags)
 	for _, group := range root.Groups() {
 		for _, command := range root.Commands() {
 			if command.GroupID == group.ID {
@@ -28,9 +30,12 @@ func TestReferenceIsCurrent(t *testing.T) {
 			}
 		}
 	}
-	page.WriteString("\n## Settings\n\nA flag outranks a variable, which outranks `tfdev.yaml`, which outranks what tfdev reads from the source. " +
-		"Every `tfdev.yaml` from the repository's top down to the current folder counts, the nearest most; `protect` adds up. " +
-		"A path is relative to the file that gives it. A variable gives a list with commas. Editors can check the file with [tfdev.schema.json](tfdev.schema.json).\n\n" +
+	page.WriteString("\n## Settings\n\n" +
+		"A flag outranks a variable, which outranks `tfdev.yaml`, which outranks what tfdev reads from the source. " +
+		"Every `tfdev.yaml` from the repository's top down to the current folder counts, the nearest most; " +
+		"`protect` adds up. " +
+		"A path is relative to the file that gives it. A variable gives a list with commas. " +
+		"Editors can check the file with [tfdev.schema.json](tfdev.schema.json).\n\n" +
 		"| Key | Variable | Takes | Meaning |\n|---|---|---|---|\n")
 	for _, key := range project.Keys() {
 		if key.Type.Kind() != reflect.Slice || key.Type.Elem().Kind() != reflect.Struct {
@@ -59,16 +64,20 @@ func describeCommand(t *testing.T, page *strings.Builder, command *cobra.Command
 		t.Errorf("%s has no example", command.CommandPath())
 	}
 	if command.Long != "" {
-		fmt.Fprintf(page, "\n### %s\n\n%s\n\n```text\n%s\n", command.CommandPath(), command.Long, strings.TrimSuffix(command.UseLine(), " [flags]"))
-		fmt.Fprintf(page, "%s\nExamples:\n%s\n```\n", command.LocalNonPersistentFlags().FlagUsagesWrapped(120), command.Example)
+		usage := strings.TrimSuffix(command.UseLine(), " [flags]")
+		flags := command.LocalNonPersistentFlags().FlagUsagesWrapped(120)
+		fmt.Fprintf(page, "\n### %s\n\n%s\n\n```text\n%s\n", command.CommandPath(), command.Long, usage)
+		fmt.Fprintf(page, "%s\nExamples:\n%s\n```\n", flags, command.Example)
 	}
 	for _, child := range command.Commands() {
 		describeCommand(t, page, child)
 	}
 }
 
+var kindWords = map[reflect.Kind]string{reflect.String: "text", reflect.Bool: "true or false", reflect.Slice: "a list"}
+
 func describeKey(page *strings.Builder, key project.Key, variable string) {
-	takes := map[reflect.Kind]string{reflect.String: "text", reflect.Bool: "true or false", reflect.Slice: "a list"}[key.Type.Kind()]
+	takes := kindWords[key.Type.Kind()]
 	if len(key.Enum) > 0 {
 		takes = strings.TrimPrefix(takes+" of ", "text of ") + strings.Join(key.Enum, ", ")
 	}

@@ -14,7 +14,9 @@ func newResetCmd(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "reset",
 		Short: "Destroy what tfdev created, and clear the state",
-		Long:  "Back up the state, destroy the objects that tfdev created in the workspace, then remove the state and this provider's lock entry. Imported and protected objects stay, and the state with them.",
+		Long: "Back up the state, destroy the objects that tfdev created in the workspace, " +
+			"then remove the state and this provider's lock entry. " +
+			"Imported and protected objects stay, and the state with them.",
 		Example: `  tfdev reset
   tfdev reset --forget   the service is gone, so nothing can be destroyed
   tfdev reset --undo`,
@@ -28,8 +30,10 @@ func newResetCmd(a *app) *cobra.Command {
 	a.engineFlags(command)
 	logsFlag(command)
 	command.Flags().BoolVar(&opts.Yes, "yes", false, "also take objects that tfdev did not create")
-	command.Flags().BoolVar(&opts.Forget, "forget", false, "clear the state without destroying, and list what is left behind")
-	command.Flags().BoolVar(&opts.Undo, "undo", false, "bring back the records of the last backup, but not destroyed objects")
+	command.Flags().BoolVar(&opts.Forget, "forget", false,
+		"clear the state without destroying, and list what is left behind")
+	command.Flags().BoolVar(&opts.Undo, "undo", false,
+		"bring back the records of the last backup, but not destroyed objects")
 	command.MarkFlagsMutuallyExclusive("forget", "undo")
 	return command
 }

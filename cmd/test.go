@@ -14,25 +14,28 @@ import (
 
 func newTestCmd(a *app) *cobra.Command {
 	var (
-		job   acctest.Job
-		watch bool
+		pattern string
+		goArgs  []string
+		watch   bool
 	)
 	command := &cobra.Command{
 		Use:   "test [PATTERN] [-- GO-TEST-ARGS]",
 		Short: "Run the acceptance tests",
-		Long:  "Run the tests that match PATTERN with go test, uncached, with TF_ACC and the engine's variables set and two hours to finish. It fails if no test runs. Neither a save nor a first Ctrl+C cuts a running test short.",
+		Long: "Run the tests that match PATTERN with go test, uncached, " +
+			"with TF_ACC and the engine's variables set and two hours to finish. It fails if no test runs. " +
+			"Neither a save nor a first Ctrl+C cuts a running test short.",
 		Example: `  tfdev test
   tfdev test TestAccServer --engine tofu -- -parallel 4
   tfdev test --watch TestAccServer --env-file .env`,
 		Args: func(command *cobra.Command, args []string) error {
 			if dash := command.ArgsLenAtDash(); dash >= 0 {
-				args, job.Args = args[:dash], args[dash:]
+				args, goArgs = args[:dash], args[dash:]
 			}
 			if len(args) > 1 {
 				return fmt.Errorf("give one pattern, not %d; arguments for go test come after --", len(args))
 			}
 			if len(args) == 1 {
-				job.Pattern = args[0]
+				pattern = args[0]
 			}
 			return nil
 		},
@@ -40,16 +43,23 @@ func newTestCmd(a *app) *cobra.Command {
 			n := toCallAPI
 			n.reload = watch
 			return a.withTools(ctx, n, func(tools *toolset.Tools) error {
+				// Each run gets a new job, as a save may have changed the settings.
 				run := func(ctx context.Context) error {
-					job.Project, job.Engine, job.Env, job.Reporter = tools.Project, tools.Engine, tools.Env, a.ui
+					job := acctest.Job{
+						Project:  tools.Project,
+						Engine:   tools.Engine,
+						Env:      tools.Env,
+						Reporter: a.ui,
+						Pattern:  pattern,
+						Args:     goArgs,
+					}
 					return job.Run(ctx)
 				}
 				if !watch {
 					return run(ctx)
 				}
-				l := &loop.Loop{Cycle: a.cycle(tools, cycle.Options{}), Tests: true, Rerun: a.ui.Rerun()}
-				l.After = a.shown(run)
-				return l.Run(ctx)
+				looping := loop.Options{Tests: true, Rerun: a.ui.Rerun(), After: a.shown(run)}
+				return loop.New(a.cycle(tools, cycle.Options{}), looping).Run(ctx)
 			})
 		}),
 	}

@@ -18,7 +18,8 @@ func newTfCmd(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "tf [flags] ARGS...",
 		Short: "Run any engine command against the current build",
-		Long:  "Build if need be, and run the engine in the workspace with this terminal. Its exit code is tfdev's. tfdev's own flags go before the engine's arguments.",
+		Long: "Build if need be, and run the engine in the workspace with this terminal. Its exit code is tfdev's. " +
+			"tfdev's own flags go before the engine's arguments.",
 		Example: `  tfdev tf plan
   tfdev tf import blog_post.first 42
   tfdev --engine tofu tf state list`,
@@ -48,7 +49,7 @@ func (a *app) tf(ctx context.Context, args []string) error {
 	return a.withTools(ctx, toCallAPI, func(tools *toolset.Tools) error {
 		command := workspace.Command{Args: args, Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr}
 		err := a.cycle(tools, cycle.Options{}).Passthrough(ctx, command)
-		if exit := new(exec.ExitError); errors.As(err, &exit) && exit.ExitCode() > 0 {
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() > 0 {
 			return exitCode(exit.ExitCode())
 		}
 		return err
@@ -64,7 +65,7 @@ func splitArgs(flags *pflag.FlagSet, args []string) (own, rest []string) {
 		case name == "--":
 			return own, args[1:]
 		case name == "-chdir":
-			// tfdev must know where the engine works, to keep account of it.
+			// tfdev must know where the engine works, to record what it creates.
 			own, args = append(own, "--workspace="+value), args[1:]
 			continue
 		case name == "-C" || name == "-h":

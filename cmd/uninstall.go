@@ -10,9 +10,10 @@ import (
 
 func newUninstallCmd(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:     "uninstall",
-		Short:   "Take the provider off the plugin path",
-		Long:    "Remove every version of terraform.local/local/NAME from the plugin path. Objects and states stay, and `tfdev reset` can still destroy them.",
+		Use:   "uninstall",
+		Short: "Take the provider off the plugin path",
+		Long: "Remove every version of terraform.local/local/NAME from the plugin path. " +
+			"Objects and states stay, and `tfdev reset` can still destroy them.",
 		Example: "  tfdev uninstall",
 		Args:    cobra.NoArgs,
 		RunE: a.run(func(context.Context, []string) error {

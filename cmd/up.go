@@ -21,7 +21,8 @@ func newUpCmd(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "up",
 		Short: "Build, install and apply, once",
-		Long:  "Run one cycle: build, install, reset, init, apply. If the build has changed, the objects of the last cycle are first destroyed by the build that made them.",
+		Long: "Run one cycle: build, install, reset, init, apply. " +
+			"If the build has changed, the objects of the last cycle are first destroyed by the build that made them.",
 		Example: `  tfdev up
   tfdev up --state keep --var size=large
   tfdev up --example examples/resources/blog_post`,

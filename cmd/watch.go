@@ -19,7 +19,8 @@ func newWatchCmd(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "watch",
 		Short: "Turn every save into an applied result",
-		Long:  "Run a cycle at the start, and after every save of the provider's source, the workspace or the settings. A save cancels a build, but waits for an apply. So does Ctrl+C.",
+		Long: "Run a cycle at the start, and after every save of the provider's source, the workspace or the settings. " +
+			"A save cancels a build, but waits for an apply. So does Ctrl+C.",
 		Example: `  tfdev watch
   tfdev watch --state keep --env-file .env
   tfdev watch --plan --engine tofu`,
@@ -27,16 +28,17 @@ func newWatchCmd(a *app) *cobra.Command {
 		RunE: a.run(func(ctx context.Context, _ []string) error {
 			return a.withTools(ctx, toWatch, func(tools *toolset.Tools) error {
 				c := a.cycle(tools, opts)
-				l := &loop.Loop{Cycle: c, Rerun: a.ui.Rerun()}
+				looping := loop.Options{Rerun: a.ui.Rerun()}
 				if checks {
-					l.After = a.shown(func(ctx context.Context) error { return check.Run(ctx, c, check.Options{}) })
+					looping.After = a.shown(func(ctx context.Context) error { return check.Run(ctx, c, check.Options{}) })
 				}
-				return l.Run(ctx)
+				return loop.New(c, looping).Run(ctx)
 			})
 		}),
 	}
 	a.cycleFlags(command, &opts.PlanOnly)
-	command.Flags().BoolVar(&checks, "check", false, "run the lifecycle checks after each good cycle; they end by destroying what it made")
+	command.Flags().BoolVar(&checks, "check", false,
+		"run the lifecycle checks after each good cycle; they end by destroying what it made")
 	command.MarkFlagsMutuallyExclusive("check", "plan")
 	return command
 }

@@ -20,22 +20,29 @@ const (
 	quietAfterMany = 150 * time.Millisecond
 )
 
-// A Loop runs a cycle at the start and on every save.
-type Loop struct {
-	Cycle *cycle.Cycle
+// Options say what a Loop does beside its cycles.
+type Options struct {
 	// After, if set, runs after each good cycle. A save waits for it.
 	After func(context.Context)
 	// Tests makes a cycle stop after the build, leaves the workspace out, and makes test files count.
 	Tests bool
 	// Rerun asks for a cycle with no save.
 	Rerun <-chan struct{}
+}
 
+// A Loop runs a cycle at the start and on every save.
+type Loop struct {
+	cycle   *cycle.Cycle
+	opts    Options
 	watcher *watch.Watcher
 	// saved and destroyed add up over cycles that a save cut short.
 	saved, destroyed []string
 	// force says that the next cycle must apply, whatever the build turns out to be.
 	force bool
 }
+
+// New returns a Loop. Its first cycle always applies.
+func New(c *cycle.Cycle, opts Options) *Loop { return &Loop{cycle: c, opts: opts, force: true} }
 
 type outcome struct {
 	result report.Cycle
@@ -45,84 +52,106 @@ type outcome struct {
 // Run loops until ctx ends, and returns only once the engine has stopped.
 // It fails only if the workspace is refused at the start.
 func (l *Loop) Run(ctx context.Context) error {
-	r := l.Cycle.Tools().Reporter
-	l.watcher, l.force = watch.Start(ctx, r), true
-	r.Report(report.Watching{Provider: l.Cycle.Tools().Project.String(), Engine: l.Cycle.Tools().Engine.String(), Files: l.watcher.Follow(ctx, l.rules(), time.Now())})
+	tools := l.cycle.Tools()
+	l.watcher = watch.Start(ctx, tools.Reporter)
+	files := l.watcher.Follow(ctx, l.rules(), time.Now())
+	tools.Reporter.Report(report.Watching{Provider: tools.Project.String(), Engine: tools.Engine.String(), Files: files})
 	var quiet time.Time
 	for first := true; ; first = false {
 		began := time.Now()
-		done, news := l.runOnce(ctx, quiet)
+		done, meanwhile := l.runOnce(ctx, quiet)
 		if first && errors.Is(done.err, workspace.ErrRefused) {
-			r.Report(done.result)
+			tools.Reporter.Report(done.result)
 			return report.ErrReported
 		}
 		l.watcher.Follow(ctx, l.rules(), began)
-		again := l.finish(ctx, done)
-		for !l.add(news.saved) && !again && ctx.Err() == nil {
-			select {
-			case <-ctx.Done():
-			case <-l.Rerun:
-				l.force, again = true, true
-			case news.saved = <-l.watcher.Changes:
-				news.at = time.Now()
-			}
-		}
+		owed := l.finish(ctx, done)
+		lastSave := l.await(ctx, meanwhile, owed)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if quiet = news.at.Add(quietAfterMany); len(l.saved) == 1 && !l.isSource(l.saved[0]) {
-			quiet = news.at.Add(quietAfterOne)
+		quiet = lastSave.Add(l.quietPeriod())
+	}
+}
+
+// await returns once another cycle is called for, with the time of the last save.
+func (l *Loop) await(ctx context.Context, latest saves, owed bool) time.Time {
+	for {
+		matters := l.add(latest.paths)
+		if matters || owed || ctx.Err() != nil {
+			return latest.at
+		}
+		select {
+		case <-ctx.Done():
+		case <-l.opts.Rerun:
+			l.force, owed = true, true
+		case paths := <-l.watcher.Changes:
+			latest = saves{paths, time.Now()}
 		}
 	}
 }
 
-// news is what was saved during a cycle, and when last.
-type news struct {
-	saved []string
+func (l *Loop) quietPeriod() time.Duration {
+	if len(l.saved) == 1 && !l.isSource(l.saved[0]) {
+		return quietAfterOne
+	}
+	return quietAfterMany
+}
+
+// saves are the files that were saved, and when the last one was.
+type saves struct {
+	paths []string
 	at    time.Time
 }
 
 // runOnce runs a cycle. A save ends its context, which cancels a build and nothing else.
-func (l *Loop) runOnce(ctx context.Context, quiet time.Time) (outcome, news) {
+func (l *Loop) runOnce(ctx context.Context, quiet time.Time) (outcome, saves) {
 	turn, supersede := context.WithCancel(ctx)
 	defer supersede()
-	trigger := cycle.Trigger{Saved: slices.Clone(l.saved), IfRebuilt: !l.force, Quiet: quiet, BuildOnly: l.Tests}
+	trigger := cycle.Trigger{Saved: slices.Clone(l.saved), IfRebuilt: !l.force, Quiet: quiet, BuildOnly: l.opts.Tests}
 	done := make(chan outcome)
 	go func() {
-		result, err := l.Cycle.Run(turn, trigger)
+		result, err := l.cycle.Run(turn, trigger)
 		done <- outcome{result, err}
 	}()
-	var n news
+	var meanwhile saves
 	for {
 		select {
 		case o := <-done:
-			return o, n
-		case saved := <-l.watcher.Changes:
-			n = news{append(n.saved, saved...), time.Now()}
+			return o, meanwhile
+		case paths := <-l.watcher.Changes:
+			meanwhile = saves{append(meanwhile.paths, paths...), time.Now()}
 			supersede()
 		}
 	}
 }
 
 // finish reports a cycle. It returns true if the cycle was cut short, and is still owed.
-func (l *Loop) finish(ctx context.Context, o outcome) (again bool) {
-	r := l.Cycle.Tools().Reporter
+func (l *Loop) finish(ctx context.Context, o outcome) (owed bool) {
+	r := l.cycle.Tools().Reporter
 	o.result.Destroyed = append(l.destroyed, o.result.Destroyed...)
 	switch {
 	case errors.Is(o.err, context.Canceled):
 		l.destroyed = o.result.Destroyed
-		if l.force = l.force || len(l.destroyed) > 0; ctx.Err() != nil && len(l.destroyed) > 0 {
+		if len(l.destroyed) > 0 {
+			// They must be made again, even if the next build turns out to be the same.
+			l.force = true
+		}
+		// When tfdev is ending, no later cycle will say what was destroyed.
+		if ctx.Err() != nil && len(l.destroyed) > 0 {
 			r.Report(o.result)
 		}
 		return true
 	case errors.Is(o.err, cycle.ErrUnchanged):
 		r.Report(report.Unchanged{Changed: l.saved})
-	case !l.Tests || o.err != nil:
+	case !l.opts.Tests || o.err != nil:
 		r.Report(o.result)
 	}
-	l.saved, l.destroyed, l.force = nil, nil, l.Tests || o.err != nil && !errors.Is(o.err, cycle.ErrUnchanged)
-	if o.err == nil && l.After != nil && ctx.Err() == nil {
-		l.After(ctx)
+	failed := o.err != nil && !errors.Is(o.err, cycle.ErrUnchanged)
+	l.saved, l.destroyed = nil, nil
+	l.force = failed || l.opts.Tests
+	if o.err == nil && l.opts.After != nil && ctx.Err() == nil {
+		l.opts.After(ctx)
 	}
 	return false
 }
@@ -130,7 +159,7 @@ func (l *Loop) finish(ctx context.Context, o outcome) (again bool) {
 // add notes saved files, and reports whether any of them calls for a cycle.
 func (l *Loop) add(saved []string) (matters bool) {
 	for _, path := range saved {
-		if !l.Cycle.Reads().Written(path) {
+		if !l.cycle.Reads().Written(path) {
 			matters, l.saved = true, append(l.saved, path)
 			l.force = l.force || !l.isSource(path)
 		}

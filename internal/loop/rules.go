@@ -15,26 +15,43 @@ import (
 var workspaceSuffixes = []string{".tf", ".tf.json", ".tofu", ".tofu.json", ".auto.tfvars", ".auto.tfvars.json"}
 
 // rules picks what the last cycle read, and the places where the next one might find more.
-func (l *Loop) rules() (rules []watch.Rule) {
-	p, inputs, reads := l.Cycle.Tools().Project, l.Cycle.Tools().Inputs(), l.Cycle.Reads()
-	source := watch.Rule{Suffixes: build.SourceSuffixes, Except: []string{"_test.go"}}
-	if l.Tests {
-		source.Except = nil
+func (l *Loop) rules() []watch.Rule {
+	p, inputs := l.cycle.Tools().Project, l.cycle.Tools().Inputs()
+	rules := slices.Concat(sourceRules(inputs, l.opts.Tests), embedRules(inputs))
+	files := slices.Concat(inputs.Files, p.SettingsFiles, p.Settings.EnvFile)
+	if !l.opts.Tests {
+		reads := l.cycle.Reads()
+		rules = append(rules, workspaceRules(p.Workspace, reads.Modules)...)
+		files = append(files, reads.Files...)
+	}
+	return append(rules, fileRules(files, p.Root)...)
+}
+
+func sourceRules(inputs build.Inputs, withTests bool) (rules []watch.Rule) {
+	except := []string{"_test.go"}
+	if withTests {
+		except = nil
 	}
 	skip := []string{"vendor", "testdata", "node_modules"}
 	// Whole modules, since a package that is missing now is not among the inputs.
 	for _, dir := range inputs.Modules {
-		rules = append(rules, watch.Rule{Dir: dir, Suffixes: source.Suffixes, Except: source.Except, Deep: true, Skip: skip})
+		rules = append(rules, watch.Rule{Dir: dir, Suffixes: build.SourceSuffixes, Except: except, Deep: true, Skip: skip})
 	}
-	for _, source.Dir = range inputs.Packages {
-		rules = append(rules, source)
+	for _, dir := range inputs.Packages {
+		rules = append(rules, watch.Rule{Dir: dir, Suffixes: build.SourceSuffixes, Except: except})
 	}
+	return rules
+}
+
+// embedRules allows for a new file that comes to match: one in a named folder, or beside those that a glob names.
+func embedRules(inputs build.Inputs) (rules []watch.Rule) {
 	for _, embed := range inputs.Embeds {
-		// A new file may come to match: one in a named folder, or beside those that a glob names.
-		if dir, name := filepath.Split(filepath.Join(embed.Dir, embed.Pattern)); strings.Contains(name, "*") {
-			rules = append(rules, watch.Rule{Dir: filepath.Clean(dir), Suffixes: []string{name[strings.LastIndex(name, "*")+1:]}})
+		pattern := filepath.Join(embed.Dir, embed.Pattern)
+		if dir, name := filepath.Split(pattern); strings.Contains(name, "*") {
+			suffix := name[strings.LastIndex(name, "*")+1:]
+			rules = append(rules, watch.Rule{Dir: filepath.Clean(dir), Suffixes: []string{suffix}})
 		}
-		for _, match := range append(embed.Matches(), filepath.Join(embed.Dir, embed.Pattern)) {
+		for _, match := range append(embed.Matches(), pattern) {
 			if info, err := os.Stat(match); err == nil && info.IsDir() {
 				rules = append(rules, watch.Rule{Dir: match, Suffixes: []string{""}, Deep: true})
 			} else {
@@ -42,18 +59,30 @@ func (l *Loop) rules() (rules []watch.Rule) {
 			}
 		}
 	}
-	files := slices.Concat(inputs.Files, p.SettingsFiles, p.Settings.EnvFile)
-	if !l.Tests {
-		files = append(files, reads.Files...)
-		dir, _ := filepath.EvalSymlinks(p.Workspace)
-		for _, dir := range append([]string{cmp.Or(dir, p.Workspace)}, reads.Modules[min(1, len(reads.Modules)):]...) {
-			rules = append(rules, watch.Rule{Dir: dir, Suffixes: workspaceSuffixes, Names: []string{"terraform.tfvars", "terraform.tfvars.json"}})
-		}
+	return rules
+}
+
+// workspaceRules takes the modules that the last cycle read. The first is the root, which the settings may have moved.
+func workspaceRules(workspace string, modules []string) (rules []watch.Rule) {
+	resolved, _ := filepath.EvalSymlinks(workspace) // Empty if there is none yet.
+	dirs := []string{cmp.Or(resolved, workspace)}
+	if len(modules) > 1 {
+		dirs = append(dirs, modules[1:]...)
 	}
-	// Reading a pipe to see whether it has changed would wait for ever.
-	for _, path := range slices.DeleteFunc(files, textfile.IsPipe) {
-		// A go.work could appear in any folder above; watching them all would take in the whole home folder's events.
-		if _, err := os.Stat(path); err == nil || filepath.Base(path) != "go.work" || filepath.Dir(path) == p.Root {
+	names := []string{"terraform.tfvars", "terraform.tfvars.json"}
+	for _, dir := range dirs {
+		rules = append(rules, watch.Rule{Dir: dir, Suffixes: workspaceSuffixes, Names: names})
+	}
+	return rules
+}
+
+func fileRules(paths []string, root string) (rules []watch.Rule) {
+	for _, path := range paths {
+		// A go.work could appear in any folder above. To watch them all would take in the whole home folder's events.
+		_, err := os.Stat(path)
+		absentGoWorkAbove := err != nil && filepath.Base(path) == "go.work" && filepath.Dir(path) != root
+		// Reading a pipe to see whether it has changed would wait for ever.
+		if !absentGoWorkAbove && !textfile.IsPipe(path) {
 			rules = append(rules, watch.File(path))
 		}
 	}
@@ -62,5 +91,7 @@ func (l *Loop) rules() (rules []watch.Rule) {
 
 // isSource reports whether a file can matter only through the build.
 func (l *Loop) isSource(path string) bool {
-	return !slices.Contains(l.Cycle.Reads().Files, path) && (slices.Contains(build.SourceSuffixes, filepath.Ext(path)) || slices.Contains(l.Cycle.Tools().Inputs().Files, path))
+	feedsBuild := slices.Contains(build.SourceSuffixes, filepath.Ext(path)) ||
+		slices.Contains(l.cycle.Tools().Inputs().Files, path)
+	return feedsBuild && !slices.Contains(l.cycle.Reads().Files, path)
 }

@@ -29,9 +29,12 @@ func (u *UI) printJSON(event report.Event) {
 			u.printJSON(problem)
 		}
 		// A script can loop over an empty list, but not over null.
-		e.Destroyed, e.Changes, e.Outputs = append([]string{}, e.Destroyed...), append([]report.Change{}, e.Changes...), append([]report.Output{}, e.Outputs...)
+		e.Destroyed = append([]string{}, e.Destroyed...)
+		e.Changes = append([]report.Change{}, e.Changes...)
+		e.Outputs = append([]report.Output{}, e.Outputs...)
 		event = e
 	}
+	// The type goes first, so the event's own object loses its opening brace.
 	fields := encode(event)[1:]
 	if len(fields) > 1 {
 		fields = append([]byte{','}, fields...)

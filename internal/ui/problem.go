@@ -1,9 +1,7 @@
 package ui
 
 import (
-	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,21 +11,25 @@ import (
 
 // These keep a failure to a screenful. --verbose and --json have the rest.
 const (
-	mostPlaced  = 5
+	mostAlike   = 5
 	mostObjects = 20
 )
 
-// printProblems prints errors before warnings. Those with a next step are
-// tfdev's own and are all shown; of the others, the first few.
+// printProblems prints errors before warnings. Of those with the same next step, or with none, it shows the first few.
 func (u *UI) printProblems(problems report.Problems, margin string) {
-	problems = slices.Clone(problems)
-	slices.SortStableFunc(problems, func(a, b *report.Problem) int {
-		return cmp.Compare(map[bool]int{true: 1}[a.Warning], map[bool]int{true: 1}[b.Warning])
-	})
-	var lines []string
-	shown, skipped := map[string]int{}, 0
+	var errs, warnings report.Problems
 	for _, p := range problems {
-		if shown[p.Fix]++; shown[p.Fix] > mostPlaced && !u.Verbose {
+		if p.Warning {
+			warnings = append(warnings, p)
+		} else {
+			errs = append(errs, p)
+		}
+	}
+	var lines []string
+	countByFix, skipped := map[string]int{}, 0
+	for _, p := range slices.Concat(errs, warnings) {
+		countByFix[p.Fix]++
+		if countByFix[p.Fix] > mostAlike && !u.Verbose {
 			skipped++
 			continue
 		}
@@ -75,7 +77,8 @@ func (u *UI) problemLines(p *report.Problem) []string {
 	}
 	if p.Fix != "" {
 		fix := indent("    ", u.clean(p.Fix))
-		lines = append(append(lines, "  "+u.err.good("→")+fix[0][3:]), fix[1:]...)
+		fix[0] = "  " + u.err.good("→") + strings.TrimPrefix(fix[0], "   ")
+		lines = append(lines, fix...)
 	}
 	return lines
 }
@@ -92,25 +95,4 @@ func (u *UI) sourceLines(at report.Place) []string {
 		lines = append(lines, u.err.dim("       │ ")+strings.Repeat(" ", column)+u.err.bad("^"))
 	}
 	return lines
-}
-
-var (
-	escapeMessage  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
-	escapeProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
-)
-
-// annotation is the workflow command that shows a problem on a run's page and in a pull request.
-func annotation(p *report.Problem) string {
-	command := "::error"
-	if p.Warning {
-		command = "::warning"
-	}
-	if file, err := filepath.Rel(os.Getenv("GITHUB_WORKSPACE"), p.File); err == nil && p.File != "" {
-		command += " file=" + escapeProperty.Replace(filepath.ToSlash(file))
-		if p.Line > 0 {
-			command += fmt.Sprintf(",line=%d", p.Line)
-		}
-	}
-	parts := slices.DeleteFunc(slices.Concat([]string{p.What}, p.Objects, []string{p.Detail, p.Fix}), func(s string) bool { return s == "" })
-	return command + "::" + escapeMessage.Replace(strings.Join(parts, "\n"))
 }

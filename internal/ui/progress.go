@@ -30,16 +30,15 @@ func (u *UI) setProgress(event report.Progress) {
 	} else if i := slices.Index(p.tasks, task); i >= 0 {
 		p.tasks = slices.Delete(p.tasks, i, i+1)
 	}
-	switch {
-	case len(p.tasks) == 0:
+	if len(p.tasks) == 0 {
 		u.stopProgress()
-	case p.timer == nil:
+		return
+	}
+	if p.timer == nil {
 		p.since, p.timer = time.Now(), time.AfterFunc(longWork, u.tick)
-		fallthrough
-	default:
-		if p.live {
-			u.drawProgress()
-		}
+	}
+	if p.live {
+		u.drawProgress()
 	}
 }
 
@@ -66,7 +65,8 @@ func (u *UI) drawProgress() {
 		p.timer.Reset(heartbeat)
 		return
 	}
-	if p.timer.Reset(time.Second); !p.paused {
+	p.timer.Reset(time.Second)
+	if !p.paused {
 		// A line that wrapped could not be erased.
 		_, _ = fmt.Fprint(u.Err, "\r\x1b[K"+u.err.dim(shorten(text, 78)))
 		p.drawn = true

@@ -18,7 +18,9 @@ import (
 const shortestSecret = 4
 
 type secrets struct {
-	forms    map[string]bool
+	// forms are the secrets, in each spelling that they may come back in.
+	forms map[string]bool
+	// words and replacer are made from forms when they are next needed.
 	words    map[string]bool
 	replacer *strings.Replacer
 }
@@ -34,10 +36,14 @@ func (s *secrets) add(values []string) {
 		// It may come back quoted, in a URL, or a line at a time.
 		inGo := strconv.Quote(value)
 		inJSON, _ := json.Marshal(value)
-		s.forms[value], s.forms[inGo[1:len(inGo)-1]], s.forms[string(inJSON[1:len(inJSON)-1])] = true, true, true
-		s.forms[strings.TrimSpace(value)], s.forms[url.QueryEscape(value)] = true, true
+		for _, form := range []string{
+			value, strings.TrimSpace(value), url.QueryEscape(value), inGo[1 : len(inGo)-1], string(inJSON[1 : len(inJSON)-1]),
+		} {
+			s.forms[form] = true
+		}
 		for line := range strings.Lines(value) {
-			if line = strings.TrimSpace(line); len(line) >= 2*shortestSecret {
+			line = strings.TrimSpace(line)
+			if len(line) >= 2*shortestSecret {
 				s.forms[line] = true
 			}
 		}
@@ -52,13 +58,15 @@ func (s *secrets) text(text string) string {
 		var pairs []string
 		s.words = map[string]bool{}
 		for _, form := range forms {
-			if s.words[form] = len(form) < 12 && word.FindString(form) == form && !strings.ContainsAny(form, "0123456789"); !s.words[form] {
+			if isPlainWord(form) {
+				s.words[form] = true
+			} else {
 				pairs = append(pairs, form, report.Masked)
 			}
 		}
 		s.replacer = strings.NewReplacer(pairs...)
 	}
-	// A plain word, such as the password postgres, is masked only where it stands alone: it is also part of postgresql_role.
+	// A plain word is masked only where it stands alone: the password postgres is also part of postgresql_role.
 	return word.ReplaceAllStringFunc(s.replacer.Replace(text), func(found string) string {
 		if s.words[found] {
 			return report.Masked
@@ -68,6 +76,10 @@ func (s *secrets) text(text string) string {
 }
 
 var word = regexp.MustCompile(`\w+`)
+
+func isPlainWord(text string) bool {
+	return len(text) < 12 && word.FindString(text) == text && !strings.ContainsAny(text, "0123456789")
+}
 
 // mask returns a copy of an event with no secret in it. Working on the data,
 // not on the printed line, keeps JSON valid whatever the secret is.
@@ -115,7 +127,7 @@ func (s *secrets) json(raw []byte) []byte {
 	var tree any
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.UseNumber()
-	if decoder.Decode(&tree) != nil || tree == nil {
+	if err := decoder.Decode(&tree); err != nil || tree == nil {
 		return raw
 	}
 	return encode(s.value(reflect.ValueOf(tree)).Interface())

@@ -66,7 +66,11 @@ func (u *UI) clean(text string) string {
 		text = strings.ReplaceAll(" "+text, " "+u.Dir+string(filepath.Separator), " ")[1:]
 	}
 	if u.actions {
-		text = workflowCommand.ReplaceAllStringFunc(text, func(command string) string { return command[:len(command)-1] + " " + command[len(command)-1:] })
+		// A space before its last character disarms it.
+		text = workflowCommand.ReplaceAllStringFunc(text, func(command string) string {
+			last := len(command) - 1
+			return command[:last] + " " + command[last:]
+		})
 	}
 	return text
 }

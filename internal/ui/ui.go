@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"sync"
 
 	"golang.org/x/term"
@@ -21,17 +20,18 @@ type Options struct {
 	Verbose  bool
 	// Dir is what paths are shown relative to.
 	Dir string
+	// Gone, if set, is called when standard output can no longer be written, as when a pipe's reader has left.
+	Gone func()
 }
 
 // A UI is a report.Reporter that prints.
 type UI struct {
 	Options
-	// Gone is called when standard output can no longer be written, as when a pipe's reader has left.
-	Gone func()
 
 	mu       sync.Mutex
 	secrets  secrets
 	out, err palette
+	// actions says that this is a run in GitHub Actions.
 	actions  bool
 	progress progress
 	history  history
@@ -40,7 +40,8 @@ type UI struct {
 
 // New returns a UI. Close it to take any progress line off the screen.
 func New(opts Options) *UI {
-	u := &UI{Options: opts, Gone: func() {}, out: newPalette(opts.Out), err: newPalette(opts.Err), actions: os.Getenv("GITHUB_ACTIONS") == "true"}
+	u := &UI{Options: opts, out: newPalette(opts.Out), err: newPalette(opts.Err)}
+	u.actions = os.Getenv("GITHUB_ACTIONS") == "true"
 	u.progress.live = isTerminal(opts.Err) && os.Getenv("TERM") != "dumb" && !opts.JSON
 	return u
 }
@@ -72,8 +73,11 @@ func (u *UI) Report(event report.Event) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	event = u.secrets.mask(event)
-	if p, ok := event.(*report.Problem); ok && p.Kind == report.Standing && !u.fresh(p.File+p.Error()) {
-		return
+	if p, ok := event.(*report.Problem); ok && p.Kind == report.Standing {
+		isNew := u.history.add(p.File + p.Error())
+		if !isNew {
+			return
+		}
 	}
 	if u.JSON {
 		u.printJSON(event)
@@ -87,7 +91,7 @@ func (u *UI) Report(event report.Event) {
 	case report.Notice:
 		u.write(u.Err, u.err.dim(u.clean(event.Text)))
 	case report.Log:
-		u.write(u.Err, indent("  ", u.err.dim(fmt.Sprintf("%-5s │ ", event.Level)+strings.TrimPrefix(event.Resource+": ", ": "))+u.clean(event.Text))...)
+		u.printLog(event)
 	case *report.Problem:
 		u.printProblems(report.Problems{event}, "")
 	case report.Cycle:
@@ -103,6 +107,14 @@ func (u *UI) Report(event report.Event) {
 		}
 		u.write(u.Out, lines...)
 	}
+}
+
+func (u *UI) printLog(log report.Log) {
+	head := fmt.Sprintf("%-5s │ ", log.Level)
+	if log.Resource != "" {
+		head += log.Resource + ": "
+	}
+	u.write(u.Err, indent("  ", u.err.dim(head)+u.clean(log.Text))...)
 }
 
 // Fail prints the problems in an error.
@@ -130,7 +142,7 @@ func (u *UI) write(w io.Writer, lines ...string) {
 	for _, line := range lines {
 		text = append(append(text, line...), '\n')
 	}
-	if _, err := w.Write(text); err != nil && w == u.Out {
+	if _, err := w.Write(text); err != nil && w == u.Out && u.Gone != nil {
 		u.Gone()
 	}
 }
