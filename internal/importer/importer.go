@@ -56,7 +56,8 @@ type Job struct {
 func New(opts Options) (j *Job, err error) {
 	j = &Job{Options: opts}
 	if opts.From != "" {
-		if j.requests, err = readList(opts.From); err != nil {
+		j.requests, err = readList(opts.From)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -90,16 +91,19 @@ func New(opts Options) (j *Job, err error) {
 
 // Run writes the workspace. An object that cannot be imported is named in the error, and does not lose the rest.
 func (j *Job) Run(ctx context.Context, tools *toolset.Tools) (err error) {
-	if j.build, err = tools.Build(ctx); err != nil {
+	j.build, err = tools.Build(ctx)
+	if err != nil {
 		return err
 	}
-	if j.schema, err = tools.Schema(ctx, j.build); err != nil {
+	j.schema, err = tools.Schema(ctx, j.build)
+	if err != nil {
 		return err
 	}
 	if _, err := tools.Install(j.build); err != nil {
 		return err
 	}
-	if j.provider, err = copyProviderConfig(tools, j.schema, j.Out); err != nil {
+	j.provider, err = copyProviderConfig(tools, j.schema, j.Out)
+	if err != nil {
 		return err
 	}
 	if err := j.resolveTypes(tools.Project.Name, tools.Engine); err != nil {

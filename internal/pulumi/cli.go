@@ -34,10 +34,12 @@ type cli struct {
 func newCLI(tools *toolset.Tools, dir string, existing *projectFile) (_ *cli, err error) {
 	p, env := tools.Project, tools.Env
 	c := &cli{dir: dir, reporter: tools.Reporter, env: project.Env{"PULUMI_SKIP_UPDATE_CHECK": "true"}.With(env)}
-	if c.program, err = exec.LookPath("pulumi"); err != nil {
+	c.program, err = exec.LookPath("pulumi")
+	if err != nil {
 		return nil, &report.Problem{What: "cannot find the pulumi program", Fix: "Install Pulumi, and put it on PATH."}
 	}
-	if c.private, err = private.Dir(p.Root, "pulumi"); err != nil {
+	c.private, err = private.Dir(p.Root, "pulumi")
+	if err != nil {
 		return nil, err
 	}
 	// The bridge takes the package's name from the file's.

@@ -78,7 +78,8 @@ func (p *program) files(language Language) (files map[string][]byte, err error) 
 		files["tsconfig.json"] = []byte(tsconfigJSON)
 	case Go:
 		files["go.mod"] = fmt.Appendf(nil, goMod, name)
-		if files["main.go"], err = format.Source(p.golang()); err != nil {
+		files["main.go"], err = format.Source(p.golang())
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -57,7 +57,8 @@ func Run(ctx context.Context, tools *toolset.Tools, opts Options) error {
 	if err != nil {
 		return err
 	}
-	if result.Language, err = opts.language(existing, result.Dir); err != nil {
+	result.Language, err = opts.language(existing, result.Dir)
+	if err != nil {
 		return err
 	}
 	cli, err := newCLI(tools, result.Dir, existing)
