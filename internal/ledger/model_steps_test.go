@@ -194,7 +194,7 @@ func (r *run) apply(plan []Change) {
 	}
 }
 
-// importUnlessDoomed passes over an object that the same plan deletes. Rules.Lifecycle guards that, and has its own test.
+// importUnlessDoomed passes over an object that the same plan deletes. TestJudge covers that.
 func (r *run) importUnlessDoomed(address string, plan []Change) {
 	t, found := r.liveThing(address)
 	doomed := slices.ContainsFunc(plan, func(c Change) bool {

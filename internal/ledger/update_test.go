@@ -57,16 +57,16 @@ func moved(from, to string) tfconf.Lifecycle {
 	return tfconf.Lifecycle{Moves: []tfconf.Move{{From: tfconf.ParseAddress(from), To: tfconf.ParseAddress(to)}}}
 }
 
-func created(address, id string) []Event {
+// created gives the events of a creation at t.a.
+func created(id string) []Event {
+	const address = "t.a"
 	return []Event{
 		{Kind: PlannedCreate, Address: address}, {Kind: PlanComplete},
 		{Kind: CreateStarted, Address: address}, {Kind: CreateComplete, Address: address, ID: id},
 	}
 }
 
-func failedCreate(address string) []Event {
-	return append(created(address, "")[:3], Event{Kind: CreateFailed, Address: address})
-}
+var failedCreate = append(created("")[:3], Event{Kind: CreateFailed, Address: "t.a"})
 
 type list = []string
 
@@ -79,46 +79,46 @@ func TestUpdate(t *testing.T) {
 		origins, strays string
 	}{
 		"a create that tfdev saw": {
-			after: list{"t.a=1"}, command: OwnApply, seen: Observation{Ending: Succeeded, Events: created("t.a", "1")},
+			after: list{"t.a=1"}, command: OwnApply, seen: Observation{Ending: Succeeded, Events: created("1")},
 			origins: "created",
 		},
 		"an object that no command explains": {before: list{"t.a=1 created"}, after: list{"t.a=1", "t.b=2"},
 			origins: "created foreign"},
 		"another object at the address that was created": {
-			after: list{"t.a=2"}, command: OwnApply, seen: Observation{Events: created("t.a", "1")},
+			after: list{"t.a=2"}, command: OwnApply, seen: Observation{Events: created("1")},
 			origins: "unproven", strays: "t.a (id 1) killed",
 		},
 		"a create with no id, followed to its end": {
-			after: list{"t.a name:x"}, command: OwnApply, seen: Observation{Ending: Succeeded, Events: created("t.a", "")},
+			after: list{"t.a name:x"}, command: OwnApply, seen: Observation{Ending: Succeeded, Events: created("")},
 			origins: "created",
 		},
 		"a create with no id, and then a kill": {
-			after: list{"t.a name:x"}, command: OwnApply, seen: Observation{Events: created("t.a", "")},
+			after: list{"t.a name:x"}, command: OwnApply, seen: Observation{Events: created("")},
 			origins: "unproven", strays: "t.a killed",
 		},
 		"a create with its id, and then a kill": {
-			after: list{"t.a=1"}, command: OwnApply, seen: Observation{Events: created("t.a", "1")}, origins: "created",
+			after: list{"t.a=1"}, command: OwnApply, seen: Observation{Events: created("1")}, origins: "created",
 		},
 		"a kill before the plan was heard": {command: OwnApply, strays: "whatever the apply was creating killed"},
 		"a killed destroy strands nothing": {before: list{"t.a=1 created"}, command: OwnDestroy},
 		"a failed create that saved an id": {
-			after: list{"t.a=1 tainted"}, command: OwnApply, seen: Observation{Ending: Failed, Events: failedCreate("t.a")},
+			after: list{"t.a=1 tainted"}, command: OwnApply, seen: Observation{Ending: Failed, Events: failedCreate},
 			origins: "created",
 		},
 		"a failed create that saved nothing": {
-			command: OwnApply, seen: Observation{Ending: Failed, Events: failedCreate("t.a")}, strays: "t.a failed_create",
+			command: OwnApply, seen: Observation{Ending: Failed, Events: failedCreate}, strays: "t.a failed_create",
 		},
 		"a crash in create": {
-			command: OwnApply, seen: Observation{Ending: Crashed, Events: failedCreate("t.a")}, strays: "t.a crashed",
+			command: OwnApply, seen: Observation{Ending: Crashed, Events: failedCreate}, strays: "t.a crashed",
 		},
 		"a failed replacement puts the old object back": {
 			before: list{"t.a=1 tainted foreign"}, after: list{"t.a=1 tainted"}, command: OwnApply,
-			seen:    Observation{Ending: Failed, Events: failedCreate("t.a")},
+			seen:    Observation{Ending: Failed, Events: failedCreate},
 			origins: "foreign", strays: "t.a failed_create",
 		},
 		"a deposed object keeps its own origin": {
 			before: list{"t.a=1 imported"}, after: list{"t.a=2", "t.a=1 deposed"}, command: OwnApply,
-			seen: Observation{Ending: Failed, Events: created("t.a", "2")}, origins: "created imported",
+			seen: Observation{Ending: Failed, Events: created("2")}, origins: "created imported",
 		},
 		"an update that changes the id": {
 			before: list{"t.a=1 created"}, after: list{"t.a=2"}, command: OwnApply, seen: Observation{Ending: Succeeded},

@@ -80,7 +80,8 @@ func Run(ctx context.Context, p *project.Project, opts Options, r report.Reporte
 		Env:  env,
 		Vars: toolset.Vars(p.Settings, opts.Arguments),
 	}
-	survey, err := workspace.TakeSurvey(ctx, p, workspace.SurveyOptions{Config: config, Reporter: r, Dismiss: opts.Dismiss})
+	how := workspace.SurveyOptions{Config: config, Reporter: r, Dismiss: opts.Dismiss}
+	survey, err := workspace.TakeSurvey(ctx, p, how)
 	if err != nil {
 		return err
 	}

@@ -3,15 +3,10 @@ package store
 import (
 	"bytes"
 	"errors"
-	"io/fs"
-	"net/url"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/tfdev/tfdev/internal/ledger"
-	"github.com/tfdev/tfdev/internal/private"
-	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
 )
@@ -37,14 +32,6 @@ type News struct {
 	Restored bool
 	// Backup is where the last copy went, if the state no longer holds all that it did.
 	Backup string
-}
-
-// A stateFile is the state as found on disk.
-type stateFile struct {
-	content []byte
-	// restored says that content is the last copy. damaged is then what was there, if anything.
-	restored bool
-	damaged  []byte
 }
 
 // Sync reads the state, and brings the record up to date with it, on disk too.
@@ -115,69 +102,6 @@ func (s *Store) Dismiss(c Context) error {
 	return s.save()
 }
 
-// findState reads the state file. If that was emptied or deleted while it held objects, it gives
-// the last copy: the engine would take the loss for "no objects", and strand them all.
-func (s *Store) findState(c Context) (stateFile, error) {
-	if s.files.StatePath == "" {
-		return stateFile{}, nil
-	}
-	content, err := os.ReadFile(s.files.StatePath)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return stateFile{}, err
-	}
-	ours := s.restorable && s.record.Displacement(s.place(c.Config), s.oldPlaceInUse()) == ""
-	if len(bytes.TrimSpace(content)) == 0 {
-		if ours && len(s.record.Objects) > 0 && len(s.last) > 0 {
-			return stateFile{content: s.last, restored: true}, nil
-		}
-		return stateFile{}, nil
-	}
-	if bytes.Equal(content, s.last) {
-		return stateFile{content: content}, nil
-	}
-	switch _, err := tfstate.Parse(content); {
-	case err == nil, errors.Is(err, tfstate.ErrEncrypted):
-		return stateFile{content: content}, nil
-	case ours && s.record.Running != nil:
-		return stateFile{content: s.last, restored: true, damaged: content}, nil
-	default:
-		return stateFile{}, &report.Problem{
-			What:   "the state cannot be read",
-			Detail: err.Error(),
-			Place:  report.Place{File: s.files.StatePath},
-			Fix:    "Repair the file, or move it away: tfdev then puts back the last state that it saw, if that held objects.",
-		}
-	}
-}
-
-func (s *Store) restore(file stateFile) error {
-	if file.damaged != nil {
-		// Half a file may still name an object.
-		if err := s.write("damaged.tfstate", file.damaged); err != nil {
-			return err
-		}
-	}
-	if err := os.MkdirAll(filepath.Dir(s.files.StatePath), 0o755); err != nil {
-		return err
-	}
-	return private.Write(s.files.StatePath, file.content)
-}
-
-func (s *Store) parse(content []byte, pull func() ([]byte, error)) (*tfstate.State, error) {
-	if s.files.StatePath != "" && len(content) > 0 && bytes.Equal(content, s.state.Raw) {
-		return s.state, nil
-	}
-	state, err := tfstate.Parse(content)
-	s.hidden = s.files.StatePath == "" || errors.Is(err, tfstate.ErrEncrypted)
-	if !s.hidden {
-		return state, err
-	}
-	if content, err = pull(); err != nil {
-		return nil, err
-	}
-	return tfstate.Parse(content)
-}
-
 // update puts the state to the ledger.
 func (s *Store) update(state *tfstate.State, c Context) (ledger.Record, News) {
 	seen := ledger.Observation{
@@ -216,36 +140,4 @@ func (s *Store) stateBetween(state *tfstate.State) *tfstate.State {
 		return nil
 	}
 	return between
-}
-
-func (s *Store) keepLast(content []byte) error {
-	unchanged := bytes.Equal(content, s.last) && exists(s.path(lastFile))
-	s.last = content
-	switch {
-	case len(content) == 0:
-		return removeIfThere(s.path(lastFile))
-	case unchanged:
-		return nil
-	}
-	return s.write(lastFile, content)
-}
-
-// place says where the state is now.
-func (s *Store) place(config *tfconf.Config) ledger.Place {
-	place := ledger.Place{Dir: s.files.Dir, Folder: private.FileNumber(s.Path()), State: s.files.StatePath}
-	if s.files.StatePath == "" {
-		place.State = s.files.Backend + ":" + private.Digest(config.BackendText())
-	} else if rel, err := filepath.Rel(s.files.Dir, s.files.StatePath); err == nil && filepath.IsLocal(rel) {
-		place.State = filepath.ToSlash(rel)
-	}
-	return place
-}
-
-// oldPlaceInUse reports whether the folder that the record names is another one, with a record of its own.
-func (s *Store) oldPlaceInUse() bool {
-	old := filepath.Join(s.record.Place.Dir, private.Name)
-	if s.record.Place.Dir == "" || !exists(filepath.Join(old, "states", url.PathEscape(s.files.Name), recordFile)) {
-		return false
-	}
-	return private.FileNumber(old) != private.FileNumber(s.Path())
 }

@@ -135,7 +135,9 @@ func (s *Session) runAndRecord(ctx context.Context, b build.Build, c Command, pl
 	return outcome.Err
 }
 
-func (s *Session) describeCommand(ctx context.Context, b build.Build, c Command, planFile string) (ledger.Command, error) {
+func (s *Session) describeCommand(
+	ctx context.Context, b build.Build, c Command, planFile string,
+) (ledger.Command, error) {
 	verb, _ := c.verb()
 	if !oneOf(verb, "apply", "import", "refresh") {
 		return ledger.Command{Kind: writingVerbs[verb]}, nil

@@ -11,20 +11,6 @@ import (
 	"github.com/tfdev/tfdev/internal/store"
 )
 
-// A plan is a saved one, with all that the engine said while it made it.
-type plan struct {
-	*engine.Outcome
-	op       engine.Op
-	messages []engine.Message
-}
-
-func (site *Site) plan(ctx context.Context, op engine.Op) *plan {
-	p := &plan{op: op}
-	op.Vars, op.Watch = site.Vars, func(m engine.Message) { p.messages = append(p.messages, m) }
-	p.Outcome = site.Runner.Plan(ctx, op)
-	return p
-}
-
 // A transaction is an engine command that may write the state.
 type transaction struct {
 	ledger.Command
