@@ -50,12 +50,14 @@ type Found struct {
 
 // A Change is something planned for an object, found to have happened to it, or done to it.
 type Change struct {
-	Resource  Resource      `json:"resource"`
-	Previous  Resource      `json:"previous_resource,omitzero"`
-	Action    report.Action `json:"action"`
-	Reason    string        `json:"reason,omitempty"`
-	ID        string        `json:"id_value,omitempty"`
-	Importing *struct{}     `json:"importing,omitempty"`
+	Resource Resource      `json:"resource"`
+	Previous Resource      `json:"previous_resource,omitzero"`
+	Action   report.Action `json:"action"`
+	Reason   string        `json:"reason,omitempty"`
+	// ID is the value of the attribute IDKey. That is "name" for an object whose id is missing, or is no string.
+	IDKey     string    `json:"id_key,omitempty"`
+	ID        string    `json:"id_value,omitempty"`
+	Importing *struct{} `json:"importing,omitempty"`
 }
 
 // Does returns the action in tfdev's word, which differs from the engine's for an object that is only dropped.

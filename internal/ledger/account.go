@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/tfconf"
 )
 
 // An id means one object only in one account. This file tells when the provider may now be looking in another.
@@ -20,6 +21,8 @@ type Apply struct {
 	Snapshot string `json:"config,omitempty"`
 	// Connection digests the provider blocks and the values behind them.
 	Connection string `json:"connection,omitempty"`
+	// Parts digests the same piece by piece, as tfconf.Connection does. Format 1 has none.
+	Parts map[string]string `json:"parts,omitempty"`
 	// These digest, by name, what else can pick an account and is not in the snapshot.
 	Environment map[string]string `json:"environment,omitempty"`
 	Files       map[string]string `json:"files,omitempty"`
@@ -36,12 +39,12 @@ type Rerouting struct {
 	Unsure bool
 }
 
-// Rerouting compares an apply with the one that would be made now.
-func (then Apply) Rerouting(now Apply) Rerouting {
+// Rerouting compares an apply with the one that would be made now. objects are the state's, after any moves.
+func (then Apply) Rerouting(now Apply, objects []tfconf.Address) Rerouting {
 	if then.Build == "" {
 		return Rerouting{}
 	}
-	r := Rerouting{ProviderBlock: then.Connection != now.Connection, Unsure: then.Unsure}
+	r := Rerouting{ProviderBlock: then.connectsOtherwise(now, objects), Unsure: then.Unsure}
 	r.Environment = changed(then.Environment, now.Environment)
 	for _, name := range changed(then.Files, now.Files) {
 		// A file that comes or goes is a change to the provider block itself.
@@ -55,6 +58,16 @@ func (then Apply) Rerouting(now Apply) Rerouting {
 		}
 	}
 	return r
+}
+
+// connectsOtherwise passes over a part that is new, and that no object goes through yet.
+func (then Apply) connectsOtherwise(now Apply, objects []tfconf.Address) bool {
+	if then.Parts == nil {
+		return then.Connection != now.Connection
+	}
+	return slices.ContainsFunc(changed(then.Parts, now.Parts), func(part string) bool {
+		return then.Parts[part] != "" || slices.ContainsFunc(objects, tfconf.ParseAddress(part).Covers)
+	})
 }
 
 // changed lists the names whose digests differ, those that only one side has included.

@@ -188,6 +188,25 @@ func TestUnmatched(t *testing.T) {
 	}
 }
 
+func TestANewAliasIsNoRerouting(t *testing.T) {
+	type parts = map[string]string
+	then := Apply{Build: "1", Parts: parts{"provider  ": "a", "t.aliased": "a"}}
+	objects := []tfconf.Address{tfconf.ParseAddress("t.plain[0]"), tfconf.ParseAddress("t.aliased")}
+	for _, test := range []struct {
+		now  parts
+		want bool
+	}{
+		{parts{"provider  ": "a", "t.aliased": "a", "provider  west": "a", "t.new": "a"}, false},
+		{parts{"provider  ": "a", "t.aliased": "a", "t.plain": "a"}, true},
+		{parts{"provider  ": "b", "t.aliased": "a"}, true},
+		{parts{"provider  ": "a"}, true},
+	} {
+		if got := then.Rerouting(Apply{Parts: test.now}, objects).ProviderBlock; got != test.want {
+			t.Errorf("%v: got %t", test.now, got)
+		}
+	}
+}
+
 func TestRerouting(t *testing.T) {
 	type digests = map[string]string
 	then := Apply{Build: "1", Environment: digests{"HOST": "a"}, Files: digests{"f": "a"}, Variables: digests{"v": "a"}}
@@ -207,7 +226,7 @@ func TestRerouting(t *testing.T) {
 	for _, test := range tests {
 		now := then
 		test.change(&now)
-		r := then.Rerouting(now)
+		r := then.Rerouting(now, nil)
 		noticed := r.Noticed("my-cloud", []byte("HOST IN_BINARY"))
 		if r.String() != test.want || r.Any() != (test.want != "") || noticed != test.noticed {
 			t.Errorf("got %q, noticed %t; want %q, %t", r, noticed, test.want, test.noticed)

@@ -51,13 +51,14 @@ func (t *tracer) refreshed() bool {
 // newEntry is that of an object with no proven past.
 func (t *tracer) newEntry(key Key) Entry {
 	entry := Entry{Key: key, Origin: Foreign}
-	notOurs := func(e Entry) bool { return e.Origin != Created || e.Guard != tfconf.NoGuard }
+	// To change its type, an object needs a moved block, which would have made it a predecessor.
+	notOurs := func(e Entry) bool { return e.Type == key.Type && (e.Origin != Created || e.Guard != tfconf.NoGuard) }
 	_, attempted := t.creations[key.Address]
 	switch {
 	case t.mayImport(key.Address):
 		entry.Origin = Imported
 	case t.followed && t.command.Kind == UserApply && !slices.ContainsFunc(t.departed, notOurs):
-		// An apply can only create, import or move, and nothing of another's has left its address.
+		// An apply can only create, import or move, and nothing like it of another's has left its address.
 		entry.Origin = Created
 		return entry
 	case t.followed && t.command.Kind == UserApply:

@@ -36,7 +36,9 @@ type Record struct {
 // An Entry is what is known about one object.
 type Entry struct {
 	Key
-	Origin Origin `json:"origin"`
+	// Attributes digests those of an object with no id, whose identity one engine saves and another drops.
+	Attributes string `json:"attributes,omitempty"`
+	Origin     Origin `json:"origin"`
 	// Doubt says why the origin is Unproven.
 	Doubt Doubt `json:"doubt,omitempty"`
 	// Guard is remembered, as the engine forgets it once the block is deleted.

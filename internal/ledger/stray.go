@@ -67,7 +67,7 @@ func (t *tracer) unsavedCreations() (strays []Stray) {
 	for address, c := range t.creations {
 		stray := Stray{Address: address, ID: c.id, Cause: ApplyCrashed}
 		switch {
-		case t.created[address]:
+		case t.created[address] && (c.last != CreateFailed || !t.lacksItsID(address)):
 			continue
 		case t.Ending == Killed:
 			// The last events may be lost, so one that was only planned counts too.
@@ -80,6 +80,13 @@ func (t *tracer) unsavedCreations() (strays []Stray) {
 		strays = append(strays, stray)
 	}
 	return strays
+}
+
+// lacksItsID reports whether the object at an address has an id attribute with nothing in it. No Delete can find it.
+func (t *tracer) lacksItsID(address string) bool {
+	o := t.State.Find(address)
+	_, hasAttribute := o.Attributes["id"]
+	return hasAttribute && o.ID() == ""
 }
 
 func (t *tracer) droppedObjects() (strays []Stray) {

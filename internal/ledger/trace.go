@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
@@ -147,7 +148,7 @@ func (t *tracer) predecessors(key Key) []int {
 	if found := t.sameIDByKnownWay(key); len(found) > 0 {
 		return found
 	}
-	if t.followed && (t.command.Kind == UserApply || t.command.Kind == UserRefresh) {
+	if t.followed {
 		return t.movedOrUpdated(key)
 	}
 	return nil
@@ -171,17 +172,22 @@ func (t *tracer) sameIDByKnownWay(key Key) []int {
 
 // movedOrUpdated lists the old entries that a command with no events may have turned into this object.
 func (t *tracer) movedOrUpdated(key Key) (found []int) {
+	mayStay := t.command.Kind == UserApply || t.command.Kind == UserRefresh || t.command.Kind == UserImport
+	mayMove := (t.command.Kind == UserApply || t.command.Kind == UserRefresh) && !t.mayImport(key.Address)
 	for i, e := range t.old {
-		if e.Address == key.Address || t.leadsTo(e.Address, key.Address) {
+		stayed := mayStay && e.Address == key.Address
+		moved := mayMove && t.leadsTo(e.Address, key.Address) && !slices.Contains(t.keys, e.Key)
+		if stayed || moved {
 			found = append(found, i)
 		}
 	}
 	return found
 }
 
-// leadsTo reports whether moved blocks take an object from one address to the other.
+// leadsTo reports whether the engine takes an object from one address to the other:
+// by moved blocks, or by itself when count is added to a resource or taken off it.
 func (t *tracer) leadsTo(from, to string) bool {
-	return t.destination[from] == to
+	return t.destination[from] == to || strings.TrimSuffix(from, "[0]") == strings.TrimSuffix(to, "[0]")
 }
 
 func (t *tracer) mayImport(address string) bool {

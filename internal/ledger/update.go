@@ -1,9 +1,11 @@
 package ledger
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
+	"github.com/tfdev/tfdev/internal/private"
 	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
 )
@@ -47,12 +49,16 @@ func (r Record) Update(seen Observation) (Record, News) {
 	if r.Place == (Place{}) {
 		r = r.withAliases(keys)
 	}
+	r = r.withSteadyKeys(seen.State, keys)
 	news := News{Discontinuity: r.discontinuity(seen, keys)}
 	if news.Discontinuity != "" {
 		r = r.Disowned(news.Discontinuity)
 	}
 	t := newTracer(r, seen, keys, news.Discontinuity)
 	entries := t.entries()
+	for i, o := range seen.State.Objects {
+		entries[i].Attributes = attributesOf(o)
+	}
 
 	next := r
 	next.Place, next.Lineage, next.Serial = seen.Place, seen.State.Lineage, seen.State.Serial
@@ -81,6 +87,30 @@ func (r Record) withAliases(keys []Key) Record {
 		r.Objects[i].Alias = aliases[e.Address]
 	}
 	return r
+}
+
+// withSteadyKeys gives an entry its object's new fingerprint, if only the identity has come or gone.
+func (r Record) withSteadyKeys(state *tfstate.State, keys []Key) Record {
+	now := map[[2]string]string{}
+	for i, o := range state.Objects {
+		if o.ID() == "" {
+			now[[2]string{o.Address, attributesOf(o)}] = keys[i].Fingerprint
+		}
+	}
+	r.Objects = slices.Clone(r.Objects)
+	for i, e := range r.Objects {
+		if fingerprint, same := now[[2]string{e.Address, cmp.Or(e.Attributes, e.Fingerprint)}]; same {
+			r.Objects[i].Fingerprint = fingerprint
+		}
+	}
+	return r
+}
+
+func attributesOf(o *tfstate.Object) string {
+	if o.ID() != "" {
+		return ""
+	}
+	return private.Digest(o.Attributes)
 }
 
 // discontinuity says why the state is not the recorded one or a later form of it. It is empty if it is.

@@ -34,6 +34,8 @@ func object(text string) *tfstate.Object {
 			o.Alias = word[1:]
 		case name == "needs":
 			o.Dependencies = append(o.Dependencies, value)
+		case value == "null":
+			o.Attributes[name] = nil
 		case value != "":
 			o.Attributes[name] = value
 		}
@@ -168,8 +170,23 @@ func TestUpdate(t *testing.T) {
 			after: list{"t.a=1"}, command: UserApply, seen: Observation{Ending: Succeeded}, origins: "created",
 		},
 		"tfdev tf apply, during which another's object left": {
-			before: list{"t.a=1 foreign"}, after: list{"u.b=2"}, command: UserApply, seen: Observation{Ending: Succeeded},
-			origins: "unproven",
+			before: list{"t.a=1 foreign"}, after: list{"t.b=2", "u.c=3"}, command: UserApply,
+			seen: Observation{Ending: Succeeded}, origins: "unproven created",
+		},
+		"tfdev tf apply, with a move to another type": {
+			before: list{"t.a=1 foreign"}, after: list{"u.b=2"}, command: UserApply,
+			seen: Observation{Ending: Succeeded, Lifecycle: moved("t.a", "u.b")}, origins: "foreign",
+		},
+		"count is added, and the plain engine applies": {
+			before: list{"t.a=1 created"}, after: list{"t.a[0]=1"}, origins: "created",
+		},
+		"tfdev tf import, beside the address that count would move": {
+			before: list{"t.a=1 created"}, after: list{"t.a=1", "t.a[0]=2"}, command: UserImport,
+			seen: Observation{Ending: Succeeded}, origins: "created imported",
+		},
+		"a failed create that saved an entry with no id": {
+			after: list{"t.a id:null tainted"}, command: OwnApply, seen: Observation{Ending: Failed, Events: failedCreate},
+			origins: "created", strays: "t.a failed_create",
 		},
 		"tfdev tf apply, killed": {
 			after: list{"t.a=1"}, command: UserApply,
@@ -261,6 +278,17 @@ func TestARecordBelongsToOneState(t *testing.T) {
 		}
 		if record.Accepted != (test.want == "") || news.Unexplained != (len(state.Objects) < 2) {
 			t.Errorf("%s: accepted is %t, and unexplained %t", name, record.Accepted, news.Unexplained)
+		}
+	}
+}
+
+func TestAnIdentityMayComeAndGo(t *testing.T) {
+	record, state := recordOf("t.a name:x created")
+	for _, identity := range []string{`{"name":"x"}`, ``} {
+		state.Objects[0].Identity = json.RawMessage(identity)
+		record, _ = record.Update(Observation{State: state, Place: home})
+		if origins, strays := summary(record); origins != "created" || strays != "" {
+			t.Errorf("with the identity %q: got %q and the strays %q", identity, origins, strays)
 		}
 	}
 }

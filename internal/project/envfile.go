@@ -40,6 +40,17 @@ func (s Settings) Env(r report.Reporter) (Env, error) {
 	return env, nil
 }
 
+// PipedNames lists the variables that come from an env file which is a pipe.
+func (s Settings) PipedNames() (names []string) {
+	for _, path := range s.EnvFile {
+		if textfile.IsPipe(path) {
+			file, _, _ := readEnvFile(path) // Env reports any fault.
+			names = append(names, slices.Collect(maps.Keys(file))...)
+		}
+	}
+	return names
+}
+
 // WithoutMissingEnvFiles returns the settings less the env files that are not there yet, as a hook may write them.
 func (s Settings) WithoutMissingEnvFiles() Settings {
 	s.EnvFile = slices.DeleteFunc(slices.Clone(s.EnvFile), func(path string) bool { return !exists(path) })

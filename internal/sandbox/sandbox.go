@@ -27,15 +27,18 @@ type Sandbox struct {
 	Env  project.Env
 	// Linked is false where links cannot be made. Relative paths then lead nowhere, so a refresh may find nothing.
 	Linked bool
+	// StandIns names the variables that have one, for want of their secret value.
+	StandIns []string
 
 	temp *private.Scratch
 }
 
 // contents is what goes into a sandbox. Paths are those in the real workspace.
 type contents struct {
-	files map[string][]byte
-	vars  []tfconf.Var
-	env   project.Env
+	files    map[string][]byte
+	vars     []tfconf.Var
+	env      project.Env
+	standIns []string
 }
 
 // WithOverlay makes a sandbox of the present configuration, with the overlay's files added or in place of its own.
@@ -70,7 +73,7 @@ func (c contents) build(real *testenv.Workspace, present *tfconf.Config) (*Sandb
 	if err != nil {
 		return nil, err
 	}
-	s := &Sandbox{Scratch: temp.Dir, Vars: c.vars, Env: c.env, temp: temp}
+	s := &Sandbox{Scratch: temp.Dir, Vars: c.vars, Env: c.env, StandIns: c.standIns, temp: temp}
 	s.Dir = s.inside(real.Dir)
 	for i, v := range s.Vars {
 		if v.File != "" {

@@ -32,6 +32,7 @@ func (c *contents) supply(withheld []Withheld, present *tfconf.Config) error {
 			}
 		case w.StandIn != "":
 			values.Body().SetAttributeRaw(w.Name, hclwrite.TokensForIdentifier(w.StandIn))
+			c.standIns = append(c.standIns, w.Name)
 			c.dropValidation(present.Dir, w.Name)
 		}
 	}

@@ -49,7 +49,7 @@ type Fate string
 
 // The fates.
 const (
-	// Destroyed ones go when the build changes or, with no block left, in any cycle.
+	// Destroyed ones go when the build changes or, if they are tainted or have lost their block, in any cycle.
 	Destroyed Fate = "destroy"
 	// Kept ones are never destroyed unasked.
 	Kept Fate = "keep"
@@ -109,6 +109,8 @@ func statusOf(survey workspace.Survey, mode project.StateMode) Status {
 			o.Fate, o.Why = Left, "created by tfdev, but no cycle runs here"
 		case undeclared[v.Object]:
 			o.Fate, o.Why = Destroyed, "created by tfdev, and its block is gone"
+		case v.Object.Status != "" || v.Object.Deposed != "":
+			o.Fate, o.Why = Destroyed, "created by tfdev, and tainted or deposed by a failed apply"
 		case mode == project.Keep:
 			o.Fate, o.Why = Left, "created by tfdev; the state is kept over a rebuild"
 		case doomed[v.Object]:

@@ -79,7 +79,9 @@ func eventsIn(m engine.Message) []ledger.Event {
 		return nil
 	}
 	event := ledger.Event{Kind: kind, Address: m.Hook.Resource.Address}
-	if kind == ledger.CreateComplete {
+	// A journal of format 1 does not have the key.
+	isID := m.Hook.IDKey == "id" || m.Hook.IDKey == ""
+	if kind == ledger.CreateComplete && isID {
 		event.ID = m.Hook.ID
 	}
 	return []ledger.Event{event}

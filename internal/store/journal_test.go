@@ -32,10 +32,11 @@ func TestEventsIn(t *testing.T) {
 		hook("apply_complete", `"action":"create","id_value":"1"`): {
 			{Kind: ledger.CreateComplete, Address: "t.a", ID: "1"},
 		},
-		hook("apply_errored", `"action":"create"`):  event(ledger.CreateFailed),
-		hook("apply_start", `"action":"delete"`):    nil,
-		hook("apply_errored", `"action":"delete"`):  nil,
-		hook("apply_complete", `"action":"delete"`): event(ledger.DeleteComplete),
+		hook("apply_complete", `"action":"create","id_key":"name","id_value":"n"`): event(ledger.CreateComplete),
+		hook("apply_errored", `"action":"create"`):                                 event(ledger.CreateFailed),
+		hook("apply_start", `"action":"delete"`):                                   nil,
+		hook("apply_errored", `"action":"delete"`):                                 nil,
+		hook("apply_complete", `"action":"delete"`):                                event(ledger.DeleteComplete),
 	} {
 		var m engine.Message
 		if err := json.Unmarshal([]byte(line), &m); err != nil {

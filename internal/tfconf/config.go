@@ -18,6 +18,8 @@ type Options struct {
 	// Tofu reads .tofu files, and takes OpenTofu's default host.
 	Tofu bool
 	Env  map[string]string
+	// Piped names the variables of Env that were read from a pipe.
+	Piped []string
 	// Vars are the -var and -var-file arguments, in order.
 	Vars []Var
 }

@@ -201,6 +201,40 @@ func TestReferences(t *testing.T) {
 	}
 }
 
+func TestNeedsThroughProvidersAndModules(t *testing.T) {
+	config := files{
+		"main.tf": `
+			resource "x_a" "cluster" {}
+			resource "x_a" "parents" {}
+			resource "x_a" "plain" {}
+			provider "x" {
+			  alias = "inside"
+			  url   = x_a.cluster.url
+			}
+			module "m" {
+			  source    = "./m"
+			  for_each  = x_a.parents
+			  providers = { x = x.inside }
+			}`,
+		"m/main.tf": `resource "x_a" "child" {}`,
+	}.load(t, Options{})
+	for address, want := range map[string]string{`module.m["k"].x_a.child`: "x_a.cluster x_a.parents", "x_a.plain": ""} {
+		if got := strings.Join(config.Needs(ParseAddress(address)).Resources, " "); got != want {
+			t.Errorf("%s needs %q, want %q", address, got, want)
+		}
+	}
+}
+
+func TestSecretsInTheEnginesExtraArguments(t *testing.T) {
+	config := files{"main.tf": `variable "a" { sensitive = true }`, "more.tfvars": `a = "in a file"`}.load(t, Options{
+		Env: map[string]string{"TF_CLI_ARGS_apply": `-var 'a=two words' -var=b=plain -var-file more.tfvars`},
+	})
+	got := config.Secrets(func(*Block, string) bool { return false }, nil).Values
+	if !slices.Equal(got, []string{"two words", "in a file"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestHidesState(t *testing.T) {
 	for inside, want := range map[string]bool{
 		``: false, `backend "local" {}`: false, `backend "s3" {}`: true, `cloud {}`: true, `encryption {}`: true,

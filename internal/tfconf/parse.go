@@ -73,6 +73,9 @@ var (
 	parsedMutex sync.Mutex
 )
 
+// mostParsedFiles bounds the memory of a long watch, in which each sandbox brings new paths.
+const mostParsedFiles = 4096
+
 func parse(path string, src []byte) (hcl.Body, hcl.Diagnostics) {
 	parsedMutex.Lock()
 	defer parsedMutex.Unlock()
@@ -88,6 +91,9 @@ func parse(path string, src []byte) (hcl.Body, hcl.Diagnostics) {
 	}
 	if file != nil {
 		parsed.body = file.Body
+	}
+	if len(parsedFiles) >= mostParsedFiles {
+		clear(parsedFiles)
 	}
 	parsedFiles[path] = parsed
 	return parsed.body, parsed.diags

@@ -2,14 +2,10 @@ package tfconf
 
 import (
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	tfaddr "github.com/hashicorp/terraform-registry-address"
-
-	"github.com/tfdev/tfdev/internal/textfile"
 )
 
 // A trail follows references from some expressions to everything that they depend on.
@@ -122,12 +118,20 @@ func (t *trail) needs() Needs {
 	return needs
 }
 
-// Needs returns what the resource at a rests on.
+// Needs returns what the resource at a rests on, through its provider block and the calls of its modules too.
 func (c *Config) Needs(a Address) Needs {
 	t := c.newTrail()
 	m, blocks := c.Resource(a)
 	for _, b := range blocks {
 		t.block(m, b)
+		t.providerOf(m, b)
+	}
+	for ; m != nil && m.call != nil; m = m.parent {
+		for _, name := range []string{"for_each", "count", "depends_on"} {
+			if expr := m.call.Attribute(name); expr != nil {
+				t.expression(m.parent, expr)
+			}
+		}
 	}
 	return t.needs()
 }
@@ -150,65 +154,4 @@ func (c *Config) Resources() (all []Address) {
 		}
 	}
 	return all
-}
-
-// ProviderVariables returns the names of the root variables that any provider block rests on.
-func (c *Config) ProviderVariables() map[string]bool {
-	t := c.newTrail()
-	for _, m := range c.Modules {
-		for _, b := range m.Find("provider") {
-			t.block(m, b)
-		}
-	}
-	return t.variables
-}
-
-// A Connection is all in the configuration that decides where a provider sends its calls.
-type Connection struct {
-	// Texts are the provider's blocks, and every value behind them.
-	Texts []string
-	// Files holds the content of the files that those read, by path.
-	Files map[string]string
-}
-
-// Connection returns that of the provider with these addresses.
-func (c *Config) Connection(providers []tfaddr.Provider) Connection {
-	t := c.newTrail()
-	for _, r := range c.Requirements() {
-		if slices.Contains(providers, r.Address) {
-			t.provider(r)
-		}
-	}
-	return Connection{Texts: t.texts, Files: t.files()}
-}
-
-func (t *trail) provider(r Requirement) {
-	for _, b := range r.Module.Find("provider", r.Name) {
-		t.block(r.Module, b)
-	}
-	// A resource that moves to another alias goes elsewhere too.
-	for _, b := range r.Module.Find("resource") {
-		if alias := b.Attribute("provider"); alias != nil && b.ProviderName() == r.Name {
-			t.texts = append(append(t.texts, b.Labels...), t.c.Text(alias))
-		}
-	}
-	if call := r.Module.call; call != nil && call.Attribute("providers") != nil {
-		t.texts = append(t.texts, t.c.Text(call.Attribute("providers")))
-	}
-}
-
-// files reads the files that the trail's expressions do.
-func (t *trail) files() map[string]string {
-	files := map[string]string{}
-	for _, s := range t.c.rootScope(t.c.allFunctions(), nil).all() {
-		for _, expr := range t.expressions[s.Module] {
-			for _, path := range s.filesRead(expr, instance{}) {
-				if !textfile.IsPipe(path) {
-					content, _ := os.ReadFile(path)
-					files[path] = string(content)
-				}
-			}
-		}
-	}
-	return files
 }

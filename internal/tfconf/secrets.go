@@ -1,6 +1,7 @@
 package tfconf
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -18,12 +19,13 @@ type Secrets struct {
 // Secrets evaluates the sensitive variables and outputs, the sensitive() calls, and
 // the arguments that isSensitive picks by block and name. objects may be nil.
 func (c *Config) Secrets(isSensitive func(b *Block, name string) bool, objects Objects) (secrets Secrets) {
+	extra := c.extraDefinitions()
 	for _, s := range c.rootScope(c.allFunctions(), objects).all() {
 		for _, b := range s.Blocks {
 			if b.Type == "variable" && (b.Literal("sensitive") == "true" || b.Literal("ephemeral") == "true") {
 				secrets.Values = append(secrets.Values, leaves(s.variable(b.Label()))...)
-				for _, overridden := range c.definitions[b.Label()] {
-					secrets.Values = append(secrets.Values, leaves(overridden.Value)...)
+				for _, other := range slices.Concat(c.definitions[b.Label()], extra[b.Label()]) {
+					secrets.Values = append(secrets.Values, leaves(other.Value)...)
 				}
 			}
 			for _, expr := range secretExpressions(b, isSensitive) {

@@ -36,13 +36,14 @@ func (v Var) IsPipe() bool { return v.File != "" && textfile.IsPipe(v.File) }
 // A Source is where a root variable's value was given.
 type Source int
 
-// The sources, from the weakest to the strongest. The last two rank by their order on the command line.
+// The sources. The first four go from the weakest to the strongest.
 const (
 	FromDefault Source = iota
 	FromEnvironment
 	FromAutoFile
 	// FromArgument is -var, or -var-file with a file on disk.
 	FromArgument
+	// FromPipe is a file of variables or an env file that is a pipe.
 	FromPipe
 )
 
@@ -105,7 +106,10 @@ func (c *Config) loadDefinitions() {
 		if expr := variable.Attribute("default"); expr != nil {
 			c.defineByExpression(name, expr, FromDefault)
 		}
-		if text, ok := c.Env["TF_VAR_"+name]; ok {
+		switch text, set := c.Env["TF_VAR_"+name]; {
+		case set && slices.Contains(c.Piped, "TF_VAR_"+name):
+			c.defineByText(name, text, FromPipe)
+		case set:
 			c.defineByText(name, text, FromEnvironment)
 		}
 	}

@@ -160,7 +160,8 @@ func (t *Tools) Secrets() secret.Finder { return secret.Finder{Schema: t.schema}
 
 // ConfigOptions says how the engine would read the workspace.
 func (t *Tools) ConfigOptions() tfconf.Options {
-	return tfconf.Options{Tofu: t.Engine.Kind == engine.Tofu, Env: t.Env, Vars: t.Vars}
+	tofu := t.Engine.Kind == engine.Tofu
+	return tfconf.Options{Tofu: tofu, Env: t.Env, Piped: t.Project.Settings.PipedNames(), Vars: t.Vars}
 }
 
 // ReadConfig reads the workspace without taking a turn at it, and hides its secrets. It is empty if there is none.

@@ -13,6 +13,7 @@ import (
 	"github.com/tfdev/tfdev/internal/private"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/sandbox"
+	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
 )
 
@@ -27,7 +28,11 @@ func (s *Session) describeApply(b build.Build, snapshot sandbox.Snapshot) ledger
 	connection := s.config.Connection(s.addresses())
 	apply := ledger.Apply{
 		Build: b.ID, Snapshot: snapshot.Name(), Connection: private.Digest(connection.Texts),
-		Environment: map[string]string{}, Files: map[string]string{}, Variables: map[string]string{},
+		Parts: map[string]string{}, Environment: map[string]string{},
+		Files: map[string]string{}, Variables: map[string]string{},
+	}
+	for name, texts := range connection.Parts {
+		apply.Parts[name] = private.Digest(texts)
 	}
 	ours := s.Ours()
 	for _, a := range s.addresses() {
@@ -63,7 +68,12 @@ func (s *Session) rerouting(now ledger.Apply) ledger.Rerouting {
 	if len(s.State().Objects) == 0 {
 		return ledger.Rerouting{}
 	}
-	return s.store.Record().Applied.Rerouting(now)
+	var objects []tfconf.Address
+	lifecycle := s.config.Lifecycle()
+	for _, o := range s.Ours() {
+		objects = append(objects, lifecycle.FinalName(tfconf.ParseAddress(o.Address)))
+	}
+	return s.store.Record().Applied.Rerouting(now, objects)
 }
 
 // astray lists this provider's objects whose drift suggests that the rerouting leads to another account.

@@ -130,7 +130,20 @@ func (d *destruction) tryAsApplied(ctx context.Context, b build.Build, r ledger.
 	}
 	defer site.Close()
 	r.ProviderBlock = false // The snapshot has the old one.
-	return d.trySite(ctx, b, site, r)
+	deleting, err = d.trySite(ctx, b, site, r)
+	if standIns := site.box.StandIns; err != nil && !deleting && d.stopped == nil && len(standIns) > 0 {
+		// The engine's own words would be about a value that the user never gave.
+		return false, secretsWanted(standIns)
+	}
+	return deleting, err
+}
+
+func secretsWanted(variables []string) error {
+	return &report.Problem{
+		What:    "the destroy could not be planned without these variables, which are secrets that tfdev does not store",
+		Objects: variables,
+		Fix:     "Give them as you did for the apply: with --var, --var-file or TF_VAR_NAME.",
+	}
 }
 
 func (d *destruction) tryAsItIs(ctx context.Context, b build.Build, r ledger.Rerouting) error {

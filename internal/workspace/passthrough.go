@@ -103,7 +103,10 @@ func (s *Session) Run(ctx context.Context, b build.Build, c Command) error {
 
 // planFile returns the path of the saved plan that the arguments end with, or nothing.
 func (s *Session) planFile(args []string) string {
-	if len(args) == 0 || len(args) > 1 && oneOf(args[len(args)-2], "-var-file", "-state", "-out") {
+	takesPath := func(flag string) bool {
+		return oneOf(strings.TrimLeft(flag, "-"), "var-file", "state", "state-out", "backup", "out")
+	}
+	if len(args) == 0 || len(args) > 1 && takesPath(args[len(args)-2]) {
 		return ""
 	}
 	path := project.Abs(s.dir, args[len(args)-1])

@@ -20,6 +20,10 @@ func (s *Session) hideSecrets() tfconf.Secrets {
 	configured := finder.InConfig(s.config, state)
 	s.gate.Hide(slices.Concat(configured.Values, finder.InState(state))...)
 	s.gate.AddNames(finder.Names(s.config))
+	if s.asApplied != nil {
+		s.gate.Hide(finder.InConfig(s.asApplied, state).Values...)
+		s.gate.AddNames(finder.Names(s.asApplied))
+	}
 	return configured
 }
 

@@ -25,6 +25,8 @@ type Session struct {
 	unlock func() error
 
 	config *tfconf.Config
+	// asApplied is the configuration of the last apply, once a destroy has gone back to it.
+	asApplied *tfconf.Config
 	// unparsed is what was wrong with the configuration, if anything.
 	unparsed   error
 	protection project.Protection

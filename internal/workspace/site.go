@@ -22,8 +22,8 @@ type Site struct {
 
 	// box is nil for the workspace itself.
 	box *sandbox.Sandbox
-	// ephemeral says that some variable's value is not kept in a saved plan.
-	ephemeral bool
+	// applyVars are for the apply of a plan from here.
+	applyVars []tfconf.Var
 }
 
 // Close removes a sandbox.
@@ -35,11 +35,7 @@ func (site *Site) Close() {
 
 // ApplyOf returns the apply of the plan that op wrote.
 func (site *Site) ApplyOf(op engine.Op) engine.Op {
-	apply := engine.Op{PlanFile: op.PlanFile, State: op.State}
-	if site.ephemeral {
-		apply.Vars = site.Vars
-	}
-	return apply
+	return engine.Op{PlanFile: op.PlanFile, State: op.State, Vars: site.applyVars}
 }
 
 // Site returns where to plan a variation, with b as the provider. The record is kept only
@@ -58,7 +54,7 @@ func (s *Session) site(ctx context.Context, b build.Build, overlay map[string][]
 		return nil, err
 	}
 	if overlay == nil {
-		return s.served(ctx, b, &Site{Runner: s.runner, Vars: vars})
+		return s.served(ctx, b, &Site{Runner: s.runner, Vars: vars, applyVars: vars})
 	}
 	box, err := sandbox.WithOverlay(s.store.Files(), s.config, overlay)
 	if err != nil {
@@ -73,21 +69,37 @@ func (s *Session) siteAsApplied(ctx context.Context, b build.Build, snapshot san
 	if err != nil {
 		return nil, err
 	}
-	return s.served(ctx, b, s.siteIn(box, box.Vars))
+	s.asApplied = box.Config(s.config.Tofu)
+	s.hideSecrets()
+	site := s.siteIn(box, box.Vars)
+	if site.applyVars, err = box.Pin(s.asApplied, s.config); err != nil {
+		site.Close()
+		return nil, err
+	}
+	return s.served(ctx, b, site)
 }
 
 func (s *Session) siteIn(box *sandbox.Sandbox, vars []tfconf.Var) *Site {
 	runner := s.tools.Engine.In(box.Dir, box.Scratch, box.Env, s.gate)
-	return &Site{Runner: runner, Vars: vars, Unlinked: !box.Linked, box: box}
+	return &Site{Runner: runner, Vars: vars, applyVars: vars, Unlinked: !box.Linked, box: box}
 }
 
 func (s *Session) served(ctx context.Context, b build.Build, site *Site) (*Site, error) {
-	site.ephemeral = slices.ContainsFunc(s.config.Variables(), func(v tfconf.Variable) bool { return v.Ephemeral })
+	if !s.savedPlanTakesVars() {
+		site.applyVars = nil
+	}
 	if err := s.serve(ctx, site.Runner, b); err != nil {
 		site.Close()
 		return nil, err
 	}
 	return site, nil
+}
+
+// savedPlanTakesVars reports whether the apply of a saved plan must be given the variables again. A plan does not
+// hold ephemeral ones, and OpenTofu 1.11 refuses to go on if it finds another value for any. Older engines take none.
+func (s *Session) savedPlanTakesVars() bool {
+	comparesValues := s.tools.Engine.Kind == engine.Tofu && s.tools.Engine.AtLeast("1.11")
+	return comparesValues || slices.ContainsFunc(s.config.Variables(), func(v tfconf.Variable) bool { return v.Ephemeral })
 }
 
 // serve makes b the provider of the runner's next commands.
