@@ -249,6 +249,7 @@ linters:
           allow:
             - github.com/tfdev/tfdev/internal/private$
             - github.com/tfdev/tfdev/internal/report$
+            - github.com/tfdev/tfdev/internal/textfile$
             - github.com/tfdev/tfdev/internal/tfconf$
             - github.com/tfdev/tfdev/internal/tfstate$
         source-edit:

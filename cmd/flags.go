@@ -65,12 +65,17 @@ func logsFlag(command *cobra.Command) {
 func (a *app) cycleFlags(command *cobra.Command, planOnly *bool) {
 	a.engineFlags(command)
 	logsFlag(command)
+	stateFlag(command)
+	command.Flags().BoolVar(planOnly, "plan", false, "only plan; destroy and apply nothing")
+}
+
+// stateFlag adds --state.
+func stateFlag(command *cobra.Command) {
 	command.Flags().String("state", "",
 		"what a new build does with the last one's objects: `MODE` fresh destroys them first, "+
 			"keep applies over them (default fresh)")
 	bind(command.Flags(), "state", "state")
 	complete(command, "state", string(project.Fresh), string(project.Keep))
-	command.Flags().BoolVar(planOnly, "plan", false, "only plan; destroy and apply nothing")
 }
 
 // A varFlag adds to one list for --var and --var-file, since their order decides which wins.

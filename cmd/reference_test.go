@@ -33,7 +33,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 	page.WriteString("\n## Settings\n\n" +
 		"A flag outranks a variable, which outranks `tfdev.yaml`, which outranks what tfdev reads from the source. " +
 		"Every `tfdev.yaml` from the repository's top down to the current folder counts, the nearest most; " +
-		"`protect` adds up. " +
+		"`protect` adds up, and is read from the files above the workspace too. " +
 		"A path is relative to the file that gives it. A variable gives a list with commas. " +
 		"Editors can check the file with [tfdev.schema.json](tfdev.schema.json).\n\n" +
 		"| Key | Variable | Takes | Meaning |\n|---|---|---|---|\n")

@@ -28,6 +28,7 @@ func newStatusCmd(a *app) *cobra.Command {
 		}),
 	}
 	a.engineFlags(command)
+	stateFlag(command)
 	command.Flags().BoolVar(&opts.Dismiss, "dismiss", false, "forget the objects that may be stranded")
 	return command
 }

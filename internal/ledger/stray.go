@@ -111,14 +111,14 @@ func (t *tracer) droppedObjects() (strays []Stray) {
 // remember joins the new strays to the known ones, and leaves out any that the state has taken back.
 func remember(known, found []Stray, state *tfstate.State) (all []Stray) {
 	type name struct{ address, id string }
-	settled := map[name]bool{}
+	leftOut := map[name]bool{}
 	for _, o := range state.Objects {
-		settled[name{o.Address, o.ID()}] = o.ID() != ""
+		leftOut[name{o.Address, o.ID()}] = o.ID() != ""
 	}
 	// Of two with one name, the later stays.
 	for _, stray := range slices.Backward(slices.Concat(known, found)) {
-		if !settled[name{stray.Address, stray.ID}] {
-			settled[name{stray.Address, stray.ID}] = true
+		if !leftOut[name{stray.Address, stray.ID}] {
+			leftOut[name{stray.Address, stray.ID}] = true
 			all = append(all, stray)
 		}
 	}

@@ -44,7 +44,7 @@ func (s Status) withFate(fate Fate) (objects []Object) {
 }
 
 // widestName is how far the reasons are pushed right to line up.
-const widestName = 60
+const widestName = 72
 
 func (s Status) objectLines() (lines []report.Line) {
 	width := 0

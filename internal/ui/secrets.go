@@ -67,15 +67,19 @@ func (s *secrets) text(text string) string {
 		s.replacer = strings.NewReplacer(pairs...)
 	}
 	// A plain word is masked only where it stands alone: the password postgres is also part of postgresql_role.
-	return word.ReplaceAllStringFunc(s.replacer.Replace(text), func(found string) string {
-		if s.words[found] {
-			return report.Masked
+	return wordOrAddress.ReplaceAllStringFunc(s.replacer.Replace(text), func(found string) string {
+		if first, _, _ := strings.Cut(found, "."); s.words[first] {
+			return report.Masked + found[len(first):]
 		}
 		return found
 	})
 }
 
-var word = regexp.MustCompile(`\w+`)
+var (
+	word = regexp.MustCompile(`\w+`)
+	// In an address such as blog_post.test, the name does not stand alone.
+	wordOrAddress = regexp.MustCompile(`\w+_\w+\.\w+|\w+`)
+)
 
 func isPlainWord(text string) bool {
 	return len(text) < 12 && word.FindString(text) == text && !strings.ContainsAny(text, "0123456789")

@@ -7,6 +7,7 @@ func TestMasking(t *testing.T) {
 	s.add([]string{"postgres", "s3cret", "two\nlong lines", "abc"})
 	for text, want := range map[string]string{
 		"postgresql_role.a: user postgres": "postgresql_role.a: user (sensitive)",
+		"blog_db.postgres is postgres.":    "blog_db.postgres is (sensitive).",
 		"token=xs3crety":                   "token=x(sensitive)y",
 		`said "two\nlong lines"`:           `said "(sensitive)"`,
 		"abc":                              "abc",
