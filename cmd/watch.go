@@ -20,7 +20,7 @@ func newWatchCmd(a *app) *cobra.Command {
 		Use:   "watch",
 		Short: "Turn every save into an applied result",
 		Long: "Run a cycle at the start, and after every save of the provider's source, the workspace or the settings. " +
-			"A save cancels a build, but waits for an apply. So does Ctrl+C.",
+			"A save or Ctrl+C cancels a build, but lets a running apply or destroy finish.",
 		Example: `  tfdev watch
   tfdev watch --state keep --env-file .env
   tfdev watch --plan --engine tofu`,

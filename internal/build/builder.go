@@ -61,7 +61,8 @@ func (t Target) Path() string {
 
 // Build returns the build of the source as it is now. saved names files known
 // to have changed. If compiled is not nil, it may be called before the link,
-// once all the code has compiled and is known to differ from the last build's.
+// once all the code has compiled and differs from the last build's. After a
+// cancelled link, an edit that is taken back also counts as differing.
 func (b *Builder) Build(ctx context.Context, saved []string, compiled func()) (Build, error) {
 	b.count++
 	dir := filepath.Join(b.scratch.Dir, strconv.Itoa(b.count))

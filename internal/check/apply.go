@@ -21,7 +21,7 @@ func (k *checker) checkApply(ctx context.Context) error {
 	if err != nil && len(named) == 0 {
 		return err
 	}
-	for _, address := range slices.Concat(tfstate.Addresses(k.session.Ours()), named) {
+	for _, address := range slices.Concat(tfstate.Addresses(k.session.ProviderObjects()), named) {
 		if k.schema.Of("resource", tfconf.ParseAddress(address).Type()) != nil {
 			k.table.add(address)
 		}

@@ -19,7 +19,7 @@ import (
 
 // destroy removes what the check made, and returns the objects that went. The error names those that did not.
 func (k *checker) destroy(ctx context.Context) (gone []*tfstate.Object, err error) {
-	before := k.session.Ours()
+	before := k.session.ProviderObjects()
 	err = k.destroyTrial(ctx)
 	problems := report.ProblemsOf(err)
 	left := k.session.Doomed(workspace.Scope{Trial: k.trial})

@@ -39,7 +39,7 @@ const (
 // checkImport imports each object by its best key, and by the next if the provider refuses that.
 func (k *checker) checkImport(ctx context.Context) error {
 	defer report.Running(k.tools.Reporter, "checking the import")()
-	objects := k.due(Import, k.session.Ours())
+	objects := k.due(Import, k.session.ProviderObjects())
 	keys := map[string][]importKey{}
 	for _, o := range objects {
 		found, err := k.importKeys(o)

@@ -78,7 +78,7 @@ func (k *checker) expectEmptyPlan(ctx context.Context, check Check, v workspace.
 			k.failWith(address, check, f.cause, Result{Reason: "the plan fails", Method: locate.Read})
 		}
 	}
-	return isolate(ctx, k.due(check, k.session.Ours()), try, planFailed)
+	return isolate(ctx, k.due(check, k.session.ProviderObjects()), try, planFailed)
 }
 
 func (k *checker) judgeChange(check Check, o *tfstate.Object, change, drift *tfjson.Change, judge changeJudge) {

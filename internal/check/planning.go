@@ -56,7 +56,7 @@ var errUnlinked = &report.Problem{
 // targets names the objects for a plan. With nothing to leave out it names none, which spares a long command line.
 func (k *checker) targets(objects []*tfstate.Object) []string {
 	const mostTargets = 100
-	isEverything := len(objects) == len(k.session.Ours()) && k.narrowed == nil
+	isEverything := len(objects) == len(k.session.ProviderObjects()) && k.narrowed == nil
 	if isEverything && len(objects) > mostTargets {
 		return nil
 	}

@@ -14,7 +14,7 @@ import (
 // checkUpdate applies a second set of values, and plans again to see that Read finds them.
 func (k *checker) checkUpdate(ctx context.Context, varFile string) error {
 	updated := workspace.Variation{Vars: []tfconf.Var{{File: varFile}}}
-	candidates := k.due(Update, k.session.Ours())
+	candidates := k.due(Update, k.session.ProviderObjects())
 	result, err := k.apply(ctx, k.build, updated)
 	problems := report.ProblemsOf(err)
 	for _, o := range candidates {

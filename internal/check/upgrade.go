@@ -20,7 +20,7 @@ func (k *checker) checkUpgrade(ctx context.Context, past *schema.Past) error {
 	k.skipNotApplied(past, applyErr)
 
 	var untried error
-	if applyErr != nil && len(k.due(Upgrade, k.session.Ours())) == 0 {
+	if applyErr != nil && len(k.due(Upgrade, k.session.ProviderObjects())) == 0 {
 		cause := firstError(report.ProblemsOf(applyErr))
 		untried = &report.Problem{
 			What: "the upgrade was not checked, as the build at " + past.Ref +

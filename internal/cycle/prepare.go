@@ -27,7 +27,7 @@ func (r *run) prepare(ctx context.Context) (build.Build, error) {
 	if err != nil {
 		return b, err
 	}
-	if err := errors.Join(r.install(b), r.session.Explainer().Addresses().Err(), ctx.Err()); err != nil {
+	if err := errors.Join(r.install(b), r.session.Explainer().CheckProviderSources().Err(), ctx.Err()); err != nil {
 		return b, err
 	}
 	if !r.mayDestroy(ctx) {
@@ -36,7 +36,7 @@ func (r *run) prepare(ctx context.Context) (build.Build, error) {
 			Fix:  "Answer yes, or use another workspace.",
 		}
 	}
-	if err := r.reset(ctx, ready(b)); err != nil {
+	if err := r.destroyLastCycle(ctx, ready(b)); err != nil {
 		return b, err
 	}
 	return b, r.init(ctx)

@@ -33,7 +33,7 @@ func (r *run) buildAndReset(ctx context.Context) (b build.Build, didReset bool, 
 	resetEarly := func() {
 		didReset = r.mayResetEarly(ctx)
 		if didReset {
-			resetErr = r.reset(ctx, onceLinked)
+			resetErr = r.destroyLastCycle(ctx, onceLinked)
 		}
 	}
 	_ = r.phase(report.Build, func() error { // It is buildErr.
@@ -55,7 +55,7 @@ func (r *run) mayResetEarly(ctx context.Context) bool {
 	if r.awaitQuiet(ctx) != nil {
 		return false
 	}
-	addressesFit := r.session.Explainer().Addresses() == nil
+	addressesFit := r.session.Explainer().CheckProviderSources() == nil
 	return addressesFit && r.wantsReset(ctx)
 }
 
@@ -91,7 +91,8 @@ func (r *run) mayDestroy(ctx context.Context) bool {
 	return false
 }
 
-func (r *run) reset(ctx context.Context, newer newBuild) error {
+// destroyLastCycle is the cycle's reset phase. Unlike tfdev reset, it leaves other providers' objects alone.
+func (r *run) destroyLastCycle(ctx context.Context, newer newBuild) error {
 	if len(r.session.State().Raw) == 0 {
 		return nil
 	}

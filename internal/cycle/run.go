@@ -82,7 +82,7 @@ func (r *run) steps(ctx context.Context) error {
 	if err := r.phase(report.Install, func() error { return r.install(b) }); err != nil {
 		return err
 	}
-	if err := r.phase(report.Inspect, r.session.Explainer().Addresses().Err); err != nil {
+	if err := r.phase(report.Inspect, r.session.Explainer().CheckProviderSources().Err); err != nil {
 		return err
 	}
 	if !didReset {
@@ -119,7 +119,7 @@ func (r *run) buildOnly(ctx context.Context) error {
 func (r *run) resetIfRebuilt(ctx context.Context, b build.Build) error {
 	r.result.Rebuilt = r.session.Rebuilt(b)
 	if r.result.Rebuilt && r.wantsReset(ctx) {
-		return r.reset(ctx, ready(b))
+		return r.destroyLastCycle(ctx, ready(b))
 	}
 	return nil
 }
@@ -153,7 +153,7 @@ func (r *run) apply(ctx context.Context, b build.Build) error {
 	}
 	report.Notef(r.tools.Reporter, "%s", cure)
 	r.result.Failed = ""
-	if err := r.reset(ctx, ready(b)); err != nil {
+	if err := r.destroyLastCycle(ctx, ready(b)); err != nil {
 		return err
 	}
 	return r.applyOnce(ctx, b)

@@ -100,7 +100,7 @@ func inspect(ctx context.Context, c *cycle.Cycle) error {
 			Fix: "Debug in a workspace with one provider block.",
 		})
 	}
-	return errors.Join(session.Explainer().Addresses().Err(), session.Close())
+	return errors.Join(session.Explainer().CheckProviderSources().Err(), session.Close())
 }
 
 // providerInstances lists the provider's blocks. One with for_each counts twice, as it may stand for any number.

@@ -8,8 +8,8 @@ import (
 	"github.com/tfdev/tfdev/internal/tfconf"
 )
 
-// Addresses finds the modules that mean this provider but name another, before init goes looking for that one.
-func (e Explainer) Addresses() (problems report.Problems) {
+// CheckProviderSources finds the modules that mean this provider but name another, before init looks for that one.
+func (e Explainer) CheckProviderSources() (problems report.Problems) {
 	ours := e.Project.Addresses()
 	isOurs := func(r tfconf.Requirement) bool { return slices.Contains(ours, r.Address) }
 	requirements := e.Config.Requirements()

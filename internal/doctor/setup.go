@@ -138,7 +138,7 @@ func (c *checklist) workspace(tools *toolset.Tools) {
 	}
 	config, err := tools.ReadConfig()
 	if err == nil {
-		err = diagnose.Explainer{Project: p, Config: config}.Addresses().Err()
+		err = diagnose.Explainer{Project: p, Config: config}.CheckProviderSources().Err()
 	}
 	if c.failed("workspace", err) {
 		return

@@ -68,6 +68,13 @@ func (c Change) Does() report.Action {
 	return c.Action
 }
 
+// hidesReplacement reports whether a planned change is one that the engine has no word for. OpenTofu 1.12 calls
+// it a no-op, or a mere move, when it drops an object with destroy = false and creates another in its place.
+func (c Change) hidesReplacement() bool {
+	// A true no-op is not announced, and a true move or import has no reason.
+	return c.Action == "noop" || c.Reason != "" && (c.Action == report.Move || c.Action == report.Import)
+}
+
 // A Resource is the instance that a Change is about.
 type Resource struct {
 	Address string `json:"addr"`
@@ -131,6 +138,9 @@ func (o *Outcome) read(stream io.Reader, r report.Reporter, watch func(Message))
 		r.Report(report.Trace{Text: m.Text, FromProvider: m.Type == diagnostic})
 		if about := cmp.Or(m.Change, m.Hook); about != nil && !about.Resource.Managed() {
 			continue
+		}
+		if m.Type == PlannedChange && m.Change != nil && m.Change.hidesReplacement() {
+			m.Change.Action = report.Replace
 		}
 		o.add(m)
 		if watch != nil {

@@ -12,7 +12,7 @@ import (
 
 // An id means one object only in one account. This file tells when the provider may now be looking in another.
 
-// An Apply is the build, the configuration and the surroundings of one.
+// An Apply records what one apply used: the build, the configuration and the surroundings.
 type Apply struct {
 	Build string `json:"build,omitempty"`
 	// Addresses are those that the provider was served under.

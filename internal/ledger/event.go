@@ -35,8 +35,9 @@ type Ending int
 
 // The endings.
 const (
-	// Killed is the zero value, as it proves the least: tfdev itself died, and anything may have happened since.
-	Killed Ending = iota
+	// Unwitnessed is the zero value, as it proves the least. Either no command was running,
+	// or tfdev was killed during one. Anything may have happened since its last reading.
+	Unwitnessed Ending = iota
 	Succeeded
 	Failed
 	// Crashed means that the provider or the engine died, so that a failed Create may have done its work.

@@ -77,7 +77,7 @@ func (v Verdict) Why() string {
 // Verdicts has one for each object in a state, in its order.
 type Verdicts []Verdict
 
-// Judge says of each object in the state whether it must be kept. One that the record does not know is.
+// Judge says of each object in the state whether it must be kept. One that the record does not know is kept.
 func (r Record) Judge(state *tfstate.State, rules Rules) Verdicts {
 	entries := make(map[Key]Entry, len(r.Objects))
 	for _, e := range r.Objects {
@@ -110,7 +110,8 @@ func (r Record) Recall(rules Rules) (verdicts Verdicts) {
 // judge looks at one object by itself.
 func (rules Rules) judge(o *tfstate.Object, entry Entry) Verdict {
 	names := rules.Lifecycle.Names(tfconf.ParseAddress(o.Address))
-	entry.Guard = cmp.Or(rules.Lifecycle.Guards[names[len(names)-1].Resource()], entry.Guard)
+	guard, _ := rules.Lifecycle.Block(names[0])
+	entry.Guard = cmp.Or(guard, entry.Guard)
 	if o.SkipDestroy {
 		entry.Guard = cmp.Or(entry.Guard, tfconf.NeverDestroy)
 	}

@@ -36,7 +36,7 @@ func (w *world) step() {
 
 // open is the start of a tfdev run. A user whom it refuses tells it to work around what is there.
 func (w *world) open(p *place) {
-	w.sync(p, Killed)
+	w.sync(p, Unwitnessed)
 	p.record.Accepted = true
 }
 
@@ -232,7 +232,7 @@ func (w *world) ownDestroy(p *place) {
 }
 
 func (w *world) dropDeletedRecords(p *place) {
-	p.record.Running = &Command{Kind: UserRefresh}
+	p.record.Running = &Command{Kind: NoNewObjects}
 	for _, e := range p.record.Objects {
 		if e.Origin == Deleted {
 			w.tally["dropped a deleted record"]++
@@ -264,14 +264,14 @@ func (w *world) undo(p *place) {
 		w.note(p.Dir, "undoes a reset, bringing back", p.backup.addresses())
 		p.backupRecord.Strays = p.record.Strays
 		p.file, p.record = p.backup.copy(), p.backupRecord
-		w.sync(p, Killed)
+		w.sync(p, Unwitnessed)
 	}
 }
 
 // userCommand is tfdev tf, which sees the state before and after but hears nothing, and may be killed at its prompt.
 func (w *world) userCommand(p *place) {
 	w.open(p)
-	kind, _ := pick(w, []CommandKind{UserApply, UserImport, UserMove, UserRefresh})
+	kind, _ := pick(w, []CommandKind{UserApply, UserImport, UserMove, NoNewObjects})
 	w.note(p.Dir, "runs tf:", kind)
 	p.record.Running = &Command{Kind: kind}
 	if w.chance(25) {
@@ -285,7 +285,7 @@ func (w *world) userCommand(p *place) {
 
 // plainCommand is the engine by itself. tfdev finds out at its next run.
 func (w *world) plainCommand(p *place) {
-	kind, _ := pick(w, []CommandKind{UserApply, UserImport, UserMove, UserRefresh, OwnDestroy})
+	kind, _ := pick(w, []CommandKind{UserApply, UserImport, UserMove, NoNewObjects, OwnDestroy})
 	w.note(p.Dir, "runs the plain engine:", kind)
 	w.editState(p, kind, nil)
 }
@@ -308,7 +308,7 @@ func (w *world) editState(p *place, kind CommandKind, through *place) {
 	case kind == UserMove && held && free && accountOf(to) == accountOf(from):
 		p.file.slots[to] = s
 		delete(p.file.slots, from)
-	case kind == UserRefresh && held:
+	case kind == NoNewObjects && held:
 		w.release(s)
 		delete(p.file.slots, from)
 	case kind == OwnDestroy && held:

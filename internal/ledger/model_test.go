@@ -225,7 +225,7 @@ func (w *world) sync(p *place, ending Ending) {
 		Events: p.journal, Ending: ending,
 	})
 	w.tally["named a stray"] += len(news.Strays)
-	if before.Running != nil && ending == Killed {
+	if before.Running != nil && ending == Unwitnessed {
 		for _, e := range p.record.Objects {
 			if e.Origin == Created && p.last.slots[e.Address].thing == nil {
 				w.tally["proven after a kill"]++

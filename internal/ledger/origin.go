@@ -16,7 +16,7 @@ func (t *tracer) createdEntry(key Key) Entry {
 	return entry
 }
 
-// continuedEntry is that of an object that was known. It stays tfdev's only if nothing that it may be is another's.
+// continuedEntry is that of an object that was known. It stays Created only if every candidate was Created.
 func (t *tracer) continuedEntry(key Key, predecessors []int) Entry {
 	entry := t.old[predecessors[0]]
 	entry.Key = key
@@ -30,7 +30,7 @@ func (t *tracer) continuedEntry(key Key, predecessors []int) Entry {
 		}
 	}
 	// A killed engine may not have saved a deletion that it reported.
-	unsaved := entry.Origin == Created && !t.followed && t.deleted[key.Address]
+	unsaved := entry.Origin == Created && !t.witnessed && t.deleted[key.Address]
 	_, replaced := t.creations[key.Address]
 	switch {
 	case unsaved && (replaced || len(t.atAddress[key.Address]) > 1):
@@ -52,18 +52,18 @@ func (t *tracer) refreshed() bool {
 func (t *tracer) newEntry(key Key) Entry {
 	entry := Entry{Key: key, Origin: Foreign}
 	// To change its type, an object needs a moved block, which would have made it a predecessor.
-	notOurs := func(e Entry) bool { return e.Type == key.Type && (e.Origin != Created || e.Guard != tfconf.NoGuard) }
+	mustBeKept := func(e Entry) bool { return e.Type == key.Type && (e.Origin != Created || e.Guard != tfconf.NoGuard) }
 	_, attempted := t.creations[key.Address]
 	switch {
 	case t.mayImport(key.Address):
 		entry.Origin = Imported
-	case t.followed && t.command.Kind == UserApply && !slices.ContainsFunc(t.departed, notOurs):
-		// An apply can only create, import or move, and nothing like it of another's has left its address.
+	case t.witnessed && t.command.Kind == UserApply && !slices.ContainsFunc(t.departed, mustBeKept):
+		// An apply can only create, import or move, and no kept object of this type has vanished.
 		entry.Origin = Created
 		return entry
-	case t.followed && t.command.Kind == UserApply:
+	case t.witnessed && t.command.Kind == UserApply:
 		entry.Origin, entry.Doubt = Unproven, LostTrack
-	case t.Ending == Killed && (attempted || t.command.Kind == UserApply):
+	case t.Ending == Unwitnessed && (attempted || t.command.Kind == UserApply):
 		entry.Origin, entry.Doubt = Unproven, RunKilled
 	}
 	for _, e := range t.departed {

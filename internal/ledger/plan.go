@@ -31,7 +31,7 @@ func (verdicts Verdicts) Doomed(aimedAt func(*tfstate.Object) bool) (doomed []*t
 // Undeclared lists the objects that are not kept and have no resource block, which any apply destroys.
 func (verdicts Verdicts) Undeclared(lifecycle tfconf.Lifecycle) (objects []*tfstate.Object) {
 	for _, v := range verdicts {
-		_, declared := lifecycle.Guards[lifecycle.FinalName(tfconf.ParseAddress(v.Object.Address)).Resource()]
+		_, declared := lifecycle.Block(tfconf.ParseAddress(v.Object.Address))
 		if v.Kept == NotKept && !declared {
 			objects = append(objects, v.Object)
 		}
@@ -66,7 +66,8 @@ func (verdicts Verdicts) Targets(doomed []*tfstate.Object) (targets []string) {
 type Change struct {
 	Address string
 	// From is its address in the state, if the plan moves it.
-	From      string
+	From string
+	// Action is Replace in either order: the engine's messages do not tell create_before_destroy apart.
 	Action    report.Action
 	Importing bool
 	// Tainted says that it is replaced because an earlier apply failed.
@@ -108,32 +109,32 @@ func (verdicts Verdicts) CheckDestroy(plan []Change) (objections []Objection) {
 // CheckApply returns the objections to the plan of an apply, which may not destroy, replace or drop a kept object.
 // released are the targets of removed blocks, by which the user asks for an object to be dropped.
 func (verdicts Verdicts) CheckApply(plan []Change, released []tfconf.Address) (objections []Objection) {
-	index, protected := verdicts.ByAddress(), verdicts.Protected(plan)
+	index, toKept := verdicts.ByAddress(), verdicts.KeptChanges(plan)
 	for _, change := range plan {
 		asked := tfconf.AnyCovers(released, tfconf.ParseAddress(change.Address))
 		harms := change.Action == report.Delete || change.Action == report.Replace ||
 			change.Action == report.Forget && !asked
-		kept, isProtected := protected[change.Address]
-		if _, judged := index[change.addressInState()]; !judged && !isProtected {
-			kept, isProtected = report.Kept{Address: change.addressInState(), Why: unchecked}, true
+		kept, isKept := toKept[change.Address]
+		if _, judged := index[change.addressInState()]; !judged && !isKept {
+			kept, isKept = report.Kept{Address: change.addressInState(), Why: unchecked}, true
 		}
-		if isProtected && harms {
+		if isKept && harms {
 			objections = append(objections, Objection{change, kept})
 		}
 	}
 	return objections
 }
 
-// Protected picks out the changes to kept objects, and to those that the plan imports, by their planned address.
-func (verdicts Verdicts) Protected(plan []Change) map[string]report.Kept {
-	index, protected := verdicts.ByAddress(), map[string]report.Kept{}
+// KeptChanges picks out the changes to kept objects, and to those that the plan imports, by their planned address.
+func (verdicts Verdicts) KeptChanges(plan []Change) map[string]report.Kept {
+	index, toKept := verdicts.ByAddress(), map[string]report.Kept{}
 	for _, change := range plan {
 		address := change.addressInState()
 		if change.Importing {
-			protected[change.Address] = report.Kept{Address: address, Why: "being imported"}
+			toKept[change.Address] = report.Kept{Address: address, Why: "being imported"}
 		} else if v := index[address]; v.Kept != NotKept {
-			protected[change.Address] = report.Kept{Address: address, Why: v.Why()}
+			toKept[change.Address] = report.Kept{Address: address, Why: v.Why()}
 		}
 	}
-	return protected
+	return toKept
 }

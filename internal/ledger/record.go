@@ -127,7 +127,7 @@ type Command struct {
 // A CommandKind says what a command can do to a state, and whether it reports that as Events.
 type CommandKind string
 
-// The kinds. Those of the user's run on the terminal, through tfdev tf, and so give no events.
+// The kinds. Only tfdev's own apply and destroy give events; the user's run on the terminal, through tfdev tf.
 const (
 	OwnApply   CommandKind = "apply"
 	OwnDestroy CommandKind = "destroy"
@@ -135,10 +135,10 @@ const (
 	UserImport CommandKind = "user_import"
 	// UserMove is state mv.
 	UserMove CommandKind = "user_move"
-	// UserRefresh is one that leaves each object at its address, such as refresh, taint or destroy.
-	UserRefresh CommandKind = "user_refresh"
-	// UserOther is one that vouches for nothing, such as state push.
-	UserOther CommandKind = "user_other"
+	// NoNewObjects is one that brings none into the state, such as refresh, taint or state rm. Moved blocks may apply.
+	NoNewObjects CommandKind = "no_new_objects"
+	// AnyChange is one that can put anything in the state, such as state push.
+	AnyChange CommandKind = "any_change"
 )
 
 // Cleared returns the record for when the state has been removed.

@@ -53,7 +53,7 @@ func (t *tracer) strays() []Stray {
 	strays := slices.Concat(t.unsavedCreations(), t.droppedObjects())
 	sawPlan := t.command.Kind == OwnApply && t.planComplete
 	mayCreate := t.command.Kind == OwnApply || t.command.Kind == UserApply
-	if t.Ending == Killed && mayCreate && !sawPlan {
+	if t.Ending == Unwitnessed && mayCreate && !sawPlan {
 		strays = append(strays, Stray{Cause: ApplyKilled})
 	}
 	for i := range strays {
@@ -69,7 +69,7 @@ func (t *tracer) unsavedCreations() (strays []Stray) {
 		switch {
 		case t.created[address] && (c.last != CreateFailed || !t.lacksItsID(address)):
 			continue
-		case t.Ending == Killed:
+		case t.Ending == Unwitnessed:
 			// The last events may be lost, so one that was only planned counts too.
 			stray.Cause = ApplyKilled
 		case c.last == PlannedCreate:

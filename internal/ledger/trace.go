@@ -22,8 +22,9 @@ type tracer struct {
 	// command is zero if none was running.
 	command       Command
 	discontinuity Doubt
-	// followed says that tfdev read the state just before the command and just after, so nothing else has written it.
-	followed bool
+	// witnessed says that every change to the state is the command's: tfdev read the state
+	// just before and just after, and the command is not one that can put anything there.
+	witnessed bool
 
 	// created holds the addresses of the objects that the command is proven to have made.
 	created map[string]bool
@@ -39,7 +40,7 @@ func newTracer(r Record, seen Observation, keys []Key, discontinuity Doubt) *tra
 	}
 	if r.Running != nil {
 		t.command = *r.Running
-		t.followed = seen.Ending != Killed && discontinuity == "" && t.command.Kind != UserOther
+		t.witnessed = seen.Ending != Unwitnessed && discontinuity == "" && t.command.Kind != AnyChange
 	}
 	for i, e := range t.old {
 		t.atAddress[e.Address] = append(t.atAddress[e.Address], i)
@@ -96,11 +97,11 @@ func (t *tracer) sawCreated(o *tfstate.Object, key Key) bool {
 			return c.id == o.ID()
 		}
 		// With no id to go by, something else may have taken the address since a kill.
-		return t.followed
+		return t.witnessed
 	case CreateFailed:
 		// What a failed Create saves is tainted. So may be the object that it was to replace.
 		isTheOldOne := len(t.sameObjectAt(t.source(o.Address), key)) > 0 && !t.deleted[o.Address]
-		return t.followed && o.Status == "tainted" && !isTheOldOne
+		return t.witnessed && o.Status == "tainted" && !isTheOldOne
 	}
 	return false
 }
@@ -134,7 +135,7 @@ func (t *tracer) oldWhere(among []int, matches func(Entry) bool) (found []int) {
 // predecessors lists the old entries that are proven to be this object. Several mean that it is one of them.
 func (t *tracer) predecessors(key Key) []int {
 	reportsMoves := t.command.Kind == OwnApply || t.command.Kind == OwnDestroy
-	if t.followed && reportsMoves {
+	if t.witnessed && reportsMoves {
 		// Whatever the command did not create stays where it was, or goes where the plan said; its id may change.
 		source := t.source(key.Address)
 		if same := t.sameObjectAt(source, key); len(same) > 0 {
@@ -148,7 +149,7 @@ func (t *tracer) predecessors(key Key) []int {
 	if found := t.sameIDByKnownWay(key); len(found) > 0 {
 		return found
 	}
-	if t.followed {
+	if t.witnessed {
 		return t.movedOrUpdated(key)
 	}
 	return nil
@@ -156,7 +157,7 @@ func (t *tracer) predecessors(key Key) []int {
 
 // sameIDByKnownWay lists the old entries with the key's id and account, that were here or had a reason to come here.
 func (t *tracer) sameIDByKnownWay(key Key) []int {
-	userMoved := t.followed && (t.command.Kind == UserMove || t.command.Kind == UserApply)
+	userMoved := t.witnessed && (t.command.Kind == UserMove || t.command.Kind == UserApply)
 	return t.oldWhere(t.withID[key.Type+key.Fingerprint], func(e Entry) bool {
 		switch {
 		case e.Key == key:
@@ -172,8 +173,8 @@ func (t *tracer) sameIDByKnownWay(key Key) []int {
 
 // movedOrUpdated lists the old entries that a command with no events may have turned into this object.
 func (t *tracer) movedOrUpdated(key Key) (found []int) {
-	mayStay := t.command.Kind == UserApply || t.command.Kind == UserRefresh || t.command.Kind == UserImport
-	mayMove := (t.command.Kind == UserApply || t.command.Kind == UserRefresh) && !t.mayImport(key.Address)
+	mayStay := t.command.Kind == UserApply || t.command.Kind == NoNewObjects || t.command.Kind == UserImport
+	mayMove := (t.command.Kind == UserApply || t.command.Kind == NoNewObjects) && !t.mayImport(key.Address)
 	for i, e := range t.old {
 		stayed := mayStay && e.Address == key.Address
 		moved := mayMove && t.leadsTo(e.Address, key.Address) && !slices.Contains(t.keys, e.Key)

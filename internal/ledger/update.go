@@ -71,7 +71,7 @@ func (r Record) Update(seen Observation) (Record, News) {
 		return next, news
 	}
 	news.Strays = remember(nil, t.strays(), seen.State)
-	news.Unexplained = !t.followed && len(t.departed) > 0
+	news.Unexplained = !t.witnessed && len(t.departed) > 0
 	next.Strays = remember(r.Strays, news.Strays, seen.State)
 	return next, news
 }
@@ -161,7 +161,7 @@ func (r Record) lastApply(seen Observation, discontinuity Doubt) Apply {
 // withGuards notes each object's guard, so that it outlasts the block.
 func withGuards(entries []Entry, seen Observation) []Entry {
 	for i, e := range entries {
-		guard, declared := seen.Lifecycle.Guards[seen.Lifecycle.FinalName(tfconf.ParseAddress(e.Address)).Resource()]
+		guard, declared := seen.Lifecycle.Block(tfconf.ParseAddress(e.Address))
 		if guard != tfconf.NoGuard || declared && !seen.Unparsed {
 			entries[i].Guard = guard
 		}

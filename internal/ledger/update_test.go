@@ -159,7 +159,7 @@ func TestUpdate(t *testing.T) {
 			before: list{"t.a=1 imported"}, after: list{"t.b=1"}, origins: "imported",
 		},
 		"letting go of one of two with an id": {
-			before: list{"t.a=1 created", "t.b=1 imported"}, after: list{"t.a=1"}, command: UserRefresh,
+			before: list{"t.a=1 created", "t.b=1 imported"}, after: list{"t.a=1"}, command: NoNewObjects,
 			seen: Observation{Ending: Succeeded}, origins: "imported",
 		},
 		"tfdev tf state mv": {

@@ -104,7 +104,8 @@ type saves struct {
 	at    time.Time
 }
 
-// runOnce runs a cycle. A save ends its context, which cancels a build and nothing else.
+// runOnce runs a cycle. A save ends its context. That cancels a build or a question, lets a
+// running engine command finish, and leaves the later steps to the next cycle.
 func (l *Loop) runOnce(ctx context.Context, quiet time.Time) (outcome, saves) {
 	turn, supersede := context.WithCancel(ctx)
 	defer supersede()

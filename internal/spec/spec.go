@@ -41,7 +41,7 @@ type Attribute struct {
 	// Type is that of the value, or of each element of a Collection.
 	Type       Type
 	Collection Collection
-	// Attributes are those nested in an Object.
+	// Attributes are those nested in an Object. gen renders them, but --attr has no way to say them.
 	Attributes []Attribute
 	Mode       Mode
 	Sensitive  bool

@@ -22,7 +22,7 @@ type stateFile struct {
 
 // findState reads the state file. If that was emptied or deleted while it held objects, it gives
 // the last copy: the engine would take the loss for "no objects", and strand them all.
-func (s *Store) findState(c Context) (stateFile, error) {
+func (s *Store) findState(e Evidence) (stateFile, error) {
 	if s.files.StatePath == "" {
 		return stateFile{}, nil
 	}
@@ -30,7 +30,7 @@ func (s *Store) findState(c Context) (stateFile, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return stateFile{}, err
 	}
-	ours := s.restorable && s.record.Displacement(s.place(c.Config), s.oldPlaceInUse()) == ""
+	ours := s.restorable && s.record.Displacement(s.place(e.Config), s.oldPlaceInUse()) == ""
 	if len(bytes.TrimSpace(content)) == 0 {
 		if ours && len(s.record.Objects) > 0 && len(s.last) > 0 {
 			return stateFile{content: s.last, restored: true}, nil

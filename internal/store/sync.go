@@ -11,8 +11,8 @@ import (
 	"github.com/tfdev/tfdev/internal/tfstate"
 )
 
-// Context is what the caller knows that the files do not say.
-type Context struct {
+// Evidence is what the caller knows that the files do not say.
+type Evidence struct {
 	Config *tfconf.Config
 	// Unparsed says that some of the configuration could not be read.
 	Unparsed bool
@@ -35,8 +35,8 @@ type News struct {
 }
 
 // Sync reads the state, and brings the record up to date with it, on disk too.
-func (s *Store) Sync(c Context) (News, error) {
-	file, err := s.findState(c)
+func (s *Store) Sync(e Evidence) (News, error) {
+	file, err := s.findState(e)
 	if err != nil {
 		return News{}, err
 	}
@@ -45,11 +45,11 @@ func (s *Store) Sync(c Context) (News, error) {
 			return News{}, err
 		}
 	}
-	state, err := s.parse(file.content, c.Pull)
+	state, err := s.parse(file.content, e.Pull)
 	if err != nil {
 		return News{}, err
 	}
-	record, news := s.update(state, c)
+	record, news := s.update(state, e)
 	news.Restored = file.restored
 	if news.Unexplained {
 		if news.Backup, err = s.backUpLast(news.Discontinuity); err != nil {
@@ -69,8 +69,8 @@ func (s *Store) Sync(c Context) (News, error) {
 
 // Peek returns the Store as a Sync would leave it, to be looked at. It writes nothing and asks no engine,
 // so a hidden state stays unread, and its record as it was.
-func (s *Store) Peek(c Context) (*Store, error) {
-	file, err := s.findState(c)
+func (s *Store) Peek(e Evidence) (*Store, error) {
+	file, err := s.findState(e)
 	if err != nil {
 		return nil, err
 	}
@@ -82,19 +82,19 @@ func (s *Store) Peek(c Context) (*Store, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	view.record, _ = s.update(state, c)
+	view.record, _ = s.update(state, e)
 	view.state = state
 	return &view, nil
 }
 
 // Dismiss forgets the objects that may be stranded, those that a Peek has just found included.
-func (s *Store) Dismiss(c Context) error {
-	view, err := s.Peek(c)
+func (s *Store) Dismiss(e Evidence) error {
+	view, err := s.Peek(e)
 	if err != nil {
 		return err
 	}
 	if !view.hidden {
-		if _, err := s.Sync(c); err != nil {
+		if _, err := s.Sync(e); err != nil {
 			return err
 		}
 	}
@@ -103,17 +103,17 @@ func (s *Store) Dismiss(c Context) error {
 }
 
 // update puts the state to the ledger.
-func (s *Store) update(state *tfstate.State, c Context) (ledger.Record, News) {
+func (s *Store) update(state *tfstate.State, e Evidence) (ledger.Record, News) {
 	seen := ledger.Observation{
-		State: state, Place: s.place(c.Config), OldPlaceInUse: s.oldPlaceInUse(),
-		Events: c.Events, Ending: c.Ending,
-		Lifecycle: c.Config.Lifecycle(), Unparsed: c.Unparsed, Time: time.Now(),
+		State: state, Place: s.place(e.Config), OldPlaceInUse: s.oldPlaceInUse(),
+		Events: e.Events, Ending: e.Ending,
+		Lifecycle: e.Config.Lifecycle(), Unparsed: e.Unparsed, Time: time.Now(),
 	}
 	if !bytes.Equal(s.last, state.Raw) {
 		seen.Last, _ = tfstate.Parse(s.last) // An encrypted one gives no ids.
 	}
 	record, news := s.record, News{}
-	if record.Running != nil && c.Ending == ledger.Killed {
+	if record.Running != nil && e.Ending == ledger.Unwitnessed {
 		news.Killed, seen.Events = record.Running.Kind, s.readJournal()
 	}
 	var earlier ledger.News

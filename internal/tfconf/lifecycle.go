@@ -97,6 +97,12 @@ func (l Lifecycle) Imported(a Address) bool {
 	return slices.ContainsFunc(l.Imports, func(i Import) bool { return i.To.Covers(a) })
 }
 
+// Block returns the guard of the resource block that the object at a belongs to, once moved, and whether there is one.
+func (l Lifecycle) Block(a Address) (guard Guard, declared bool) {
+	guard, declared = l.Guards[l.FinalName(a).Resource()]
+	return guard, declared
+}
+
 // Names returns a, then each address that moved blocks will take its object through.
 func (l Lifecycle) Names(a Address) []Address { return follow(l.Moves, a) }
 

@@ -128,6 +128,9 @@ func failure(c report.Cycle) string {
 	case "":
 		return "stopped"
 	case report.Inspect:
+		if len(c.Destroyed) > 0 {
+			return "stopped"
+		}
 		return "stopped before any change"
 	}
 	return string(c.Failed) + " failed"

@@ -25,7 +25,7 @@ var terminalVariable = regexp.MustCompile(`^(` +
 
 // describeApply says what an apply of b would use, with the snapshot of the configuration as last read.
 func (s *Session) describeApply(b build.Build, snapshot sandbox.Snapshot) ledger.Apply {
-	connection := s.config.Connection(s.addresses())
+	connection := s.config.Connection(s.providerSources())
 	apply := ledger.Apply{
 		Build: b.ID, Snapshot: snapshot.Name(), Connection: private.Digest(connection.Texts),
 		Parts: map[string]string{}, Environment: map[string]string{},
@@ -34,8 +34,8 @@ func (s *Session) describeApply(b build.Build, snapshot sandbox.Snapshot) ledger
 	for name, texts := range connection.Parts {
 		apply.Parts[name] = private.Digest(texts)
 	}
-	ours := s.Ours()
-	for _, a := range s.addresses() {
+	ours := s.ProviderObjects()
+	for _, a := range s.providerSources() {
 		// An earlier name counts for as long as objects carry it.
 		carried := slices.ContainsFunc(ours, func(o *tfstate.Object) bool { return o.Provider == a })
 		if carried || slices.Contains(s.tools.Project.Addresses(), a) {
@@ -60,7 +60,7 @@ func (s *Session) describeApply(b build.Build, snapshot sandbox.Snapshot) ledger
 
 // connection digests the provider blocks as last read.
 func (s *Session) connection() string {
-	return private.Digest(s.config.Connection(s.addresses()).Texts)
+	return private.Digest(s.config.Connection(s.providerSources()).Texts)
 }
 
 // rerouting says how the way to the state's objects has changed since the last apply.
@@ -70,7 +70,7 @@ func (s *Session) rerouting(now ledger.Apply) ledger.Rerouting {
 	}
 	var objects []tfconf.Address
 	lifecycle := s.config.Lifecycle()
-	for _, o := range s.Ours() {
+	for _, o := range s.ProviderObjects() {
 		objects = append(objects, lifecycle.FinalName(tfconf.ParseAddress(o.Address)))
 	}
 	return s.store.Record().Applied.Rerouting(now, objects)
@@ -83,7 +83,7 @@ func (s *Session) astray(drift []engine.Change, r ledger.Rerouting, b build.Buil
 	}
 	binary, _ := os.ReadFile(b.Path)
 	suspicious := ledger.Suspicious(inLedgerTerms(drift), r.Noticed(s.tools.Project.Name, binary))
-	return slices.DeleteFunc(s.Ours(), func(o *tfstate.Object) bool { return !slices.Contains(suspicious, o.Address) })
+	return slices.DeleteFunc(s.ProviderObjects(), func(o *tfstate.Object) bool { return !slices.Contains(suspicious, o.Address) })
 }
 
 func wrongAccount(objects []*tfstate.Object, r ledger.Rerouting) *report.Problem {

@@ -22,7 +22,7 @@ import (
 
 // changeOf words a planned change. real is false for one that changes nothing.
 func changeOf(c engine.Change) (change report.Change, real bool) {
-	return report.Change{Address: c.Resource.Address, Action: c.Does()}, c.Action != "noop" && c.Action != "read"
+	return report.Change{Address: c.Resource.Address, Action: c.Does()}, c.Action != "read"
 }
 
 func sortChanges(changes []report.Change) []report.Change {

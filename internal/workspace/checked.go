@@ -56,23 +56,22 @@ const noTarget = "terraform_data.tfdev_nothing"
 // planAroundKept returns a plan that changes no kept object: the one given, or else one aimed at the others.
 func (s *Session) planAroundKept(ctx context.Context, site *Site, p *plan) (*plan, error) {
 	verdicts := s.Verdicts(Rebuild)
-	protected := verdicts.Protected(inLedgerTerms(p.Planned))
-	isProtected := func(address string) bool { return protected[address] != report.Kept{} }
+	toKept := verdicts.KeptChanges(inLedgerTerms(p.Planned))
+	isKept := func(address string) bool { return toKept[address] != report.Kept{} }
 	touched := func(p *plan) []string {
 		changed := engine.Addresses(p.Planned, report.Update, report.Replace, report.Delete)
-		return slices.DeleteFunc(changed, func(address string) bool { return !isProtected(address) })
+		return slices.DeleteFunc(changed, func(address string) bool { return !isKept(address) })
 	}
 	if len(touched(p)) == 0 {
 		return p, nil
 	}
 	op := p.op
-	others := slices.DeleteFunc(engine.Addresses(p.Planned, report.Create, report.Update, report.Replace), isProtected)
+	others := slices.DeleteFunc(engine.Addresses(p.Planned, report.Create, report.Update, report.Replace), isKept)
 	op.Targets = append([]string{noTarget}, others...)
 	narrowed := site.plan(ctx, op)
-	maps.Copy(protected, verdicts.Protected(inLedgerTerms(narrowed.Planned)))
-	failed := narrowed.Err != nil // The caller explains that.
-	if failed || len(touched(narrowed)) == 0 {
-		return narrowed, nil
+	maps.Copy(toKept, verdicts.KeptChanges(inLedgerTerms(narrowed.Planned)))
+	if narrowed.Err != nil || len(touched(narrowed)) == 0 {
+		return narrowed, nil //nolint:nilerr // The caller explains a plan that has failed.
 	}
 	return nil, &report.Problem{
 		What:    "the apply would change protected objects that the others depend on, and a check leaves those as they are",

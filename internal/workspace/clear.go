@@ -29,13 +29,13 @@ func (s *Session) Undo(ctx context.Context) error {
 	if err := s.store.Undo(); err != nil {
 		return err
 	}
-	return s.sync(ctx, store.Context{})
+	return s.sync(ctx, store.Evidence{})
 }
 
 // RemoveLockEntries drops this provider's entries from the lock file.
 func (s *Session) RemoveLockEntries() error {
 	var addresses []string
-	for _, a := range s.addresses() {
+	for _, a := range s.providerSources() {
 		addresses = append(addresses, a.String())
 	}
 	return s.store.Files().RemoveLockEntries(addresses...)
@@ -59,13 +59,13 @@ func (s *Session) dropDeletedRecords(ctx context.Context) error {
 	if _, err := s.Init(ctx); err != nil {
 		return err
 	}
-	s.runner.Skip(s.addresses())
+	s.runner.Skip(s.providerSources())
 	remove := func(func(engine.Message)) *engine.Outcome {
 		args := append([]string{"state", "rm", "-no-color", "-backup=" + s.Scratch("removed.tfstate")}, deleted...)
 		_, err := s.runner.Output(ctx, args...)
 		return &engine.Outcome{Err: err}
 	}
-	outcome, _, err := s.transact(ctx, transaction{Command: ledger.Command{Kind: ledger.UserRefresh}, run: remove})
+	outcome, _, err := s.transact(ctx, transaction{Command: ledger.Command{Kind: ledger.NoNewObjects}, run: remove})
 	if err != nil {
 		return err
 	}

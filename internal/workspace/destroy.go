@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/tfdev/tfdev/internal/build"
-	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/ledger"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/sandbox"
@@ -75,6 +74,7 @@ func (d *destruction) run(ctx context.Context, newer func() (build.Build, error)
 	case err != nil:
 		d.failed(err)
 	case haveOld && b.ID == old.ID:
+		// It is the same build, which has just failed.
 	case d.tryBuild(ctx, b):
 		if haveOld {
 			report.Notef(d.tools.Reporter, "the old build could not destroy its objects, so the new one did")
@@ -98,15 +98,16 @@ func (d *destruction) tryBuild(ctx context.Context, b build.Build) (done bool) {
 	then, now := d.store.Record().Applied, d.describeApply(b, sandbox.Take(d.config, nil))
 	rerouting := d.rerouting(now)
 	if then.Snapshot != "" && then.Snapshot != now.Snapshot {
-		deleting, err := d.tryAsApplied(ctx, b, rerouting)
-		if err != nil && !deleting {
+		deleteStarted, err := d.tryAsApplied(ctx, b, rerouting)
+		if err != nil && !deleteStarted {
 			// Its providers may need installing, as after a change of engine.
 			if ran, _ := d.Init(ctx); ran {
-				deleting, err = d.tryAsApplied(ctx, b, rerouting)
+				deleteStarted, err = d.tryAsApplied(ctx, b, rerouting)
 			}
 		}
 		d.failed(err)
-		if err == nil || deleting || d.stopped != nil {
+		// Once a Delete has been called, the fault is not in the files, so the present ones would not help.
+		if err == nil || deleteStarted || d.stopped != nil {
 			return err == nil
 		}
 	}
@@ -115,7 +116,9 @@ func (d *destruction) tryBuild(ctx context.Context, b build.Build) (done bool) {
 	return err == nil
 }
 
-func (d *destruction) tryAsApplied(ctx context.Context, b build.Build, r ledger.Rerouting) (deleting bool, err error) {
+func (d *destruction) tryAsApplied(
+	ctx context.Context, b build.Build, r ledger.Rerouting,
+) (deleteStarted bool, err error) {
 	snapshot, err := d.store.LastSnapshot()
 	if err != nil {
 		return false, err
@@ -130,12 +133,12 @@ func (d *destruction) tryAsApplied(ctx context.Context, b build.Build, r ledger.
 	}
 	defer site.Close()
 	r.ProviderBlock = false // The snapshot has the old one.
-	deleting, err = d.trySite(ctx, b, site, r)
-	if standIns := site.box.StandIns; err != nil && !deleting && d.stopped == nil && len(standIns) > 0 {
+	deleteStarted, err = d.trySite(ctx, b, site, r)
+	if standIns := site.box.StandIns; err != nil && !deleteStarted && d.stopped == nil && len(standIns) > 0 {
 		// The engine's own words would be about a value that the user never gave.
 		return false, secretsWanted(standIns)
 	}
-	return deleting, err
+	return deleteStarted, err
 }
 
 func secretsWanted(variables []string) error {
@@ -156,106 +159,4 @@ func (d *destruction) tryAsItIs(ctx context.Context, b build.Build, r ledger.Rer
 	}
 	_, err = d.trySite(ctx, b, site, r)
 	return err
-}
-
-// trySite destroys by a plan from one site. r is how that may lead to another account than the objects'.
-// deleting says that a Delete was called, so that another site would not help.
-func (d *destruction) trySite(
-	ctx context.Context, b build.Build, site *Site, r ledger.Rerouting,
-) (deleting bool, err error) {
-	if r.Any() {
-		refresh := site.plan(ctx, engine.Op{RefreshOnly: true, Targets: d.targets()})
-		if refresh.Err != nil {
-			return false, d.Explain(ctx, b, refresh.Outcome)
-		}
-		if astray := d.astray(refresh.Drift, r, b); len(astray) > 0 {
-			d.stopped = wrongAccount(astray, r)
-			return false, d.stopped
-		}
-	}
-	// With no refresh it is faster, and a broken Read does not matter.
-	p, err := d.checkedPlan(ctx, b, site, engine.Op{NoRefresh: true})
-	if err == nil {
-		deleting, err = d.apply(ctx, b, site, p)
-	}
-	mayRefresh := !site.Unlinked && d.stopped == nil
-	if err != nil && mayRefresh && d.destroyWhatIsLeft(ctx, b, site) {
-		return true, nil
-	}
-	return deleting, err
-}
-
-// destroyWhatIsLeft tries again after a refresh, if that finds an object gone: its Delete may have failed for that.
-func (d *destruction) destroyWhatIsLeft(ctx context.Context, b build.Build, site *Site) (done bool) {
-	p, err := d.checkedPlan(ctx, b, site, engine.Op{})
-	if err != nil {
-		return false
-	}
-	deletes := map[string]bool{}
-	for _, change := range inLedgerTerms(p.Planned) {
-		deletes[cmp.Or(change.From, change.Address)] = change.Action == report.Delete
-	}
-	gone := slices.DeleteFunc(d.Doomed(d.scope), func(o *tfstate.Object) bool { return deletes[o.Address] })
-	if len(gone) == 0 {
-		return false
-	}
-	d.tools.Reporter.Report(&report.Problem{
-		Warning: true,
-		What:    "these objects had vanished before tfdev came to destroy them",
-		Objects: tfstate.Describe(gone),
-	})
-	_, err = d.apply(ctx, b, site, p)
-	return err == nil
-}
-
-// targets names the doomed objects.
-func (d *destruction) targets() []string {
-	verdicts := d.Verdicts(d.scope)
-	doomed := d.scope.doomed(verdicts, d.addresses())
-	if len(doomed) == 0 {
-		return []string{noTarget}
-	}
-	return verdicts.Targets(doomed)
-}
-
-// checkedPlan returns a saved plan that deletes nothing which must be kept.
-// Every destroy goes through one, as a target's dependents or the user's TF_CLI_ARGS can widen it.
-func (d *destruction) checkedPlan(ctx context.Context, b build.Build, site *Site, op engine.Op) (*plan, error) {
-	op.Destroy, op.Targets, op.PlanFile = true, d.targets(), d.Scratch("destroy.tfplan")
-	if site.box != nil {
-		// An earlier attempt may have changed the state.
-		if err := site.box.CopyIn(d.store.Files().StatePath); err != nil {
-			return nil, err
-		}
-	}
-	p := site.plan(ctx, op)
-	if p.Err != nil {
-		return nil, d.Explain(ctx, b, p.Outcome)
-	}
-	// The engine refuses a saved plan once the state has changed, so this reading is the one that it applies to.
-	if err := d.readState(ctx); err != nil {
-		d.stopped = err
-		return nil, err
-	}
-	return p, overruled(d.Verdicts(d.scope).CheckDestroy(inLedgerTerms(p.Planned)))
-}
-
-// apply applies a checked plan in the real folder, where every path means what it meant before.
-func (d *destruction) apply(ctx context.Context, b build.Build, site *Site, p *plan) (deleting bool, err error) {
-	if err := d.serve(ctx, d.runner, b); err != nil {
-		return false, err
-	}
-	command := ledger.Command{Kind: ledger.OwnDestroy}
-	outcome, events, err := d.transact(ctx, d.applying(ctx, command, site.ApplyOf(p.op), p, nil))
-	d.destroyed = append(d.destroyed, ledger.Destroyed(events)...)
-	switch {
-	case err != nil:
-		d.stopped = err
-		return true, err
-	case outcome.Err != nil:
-		return len(outcome.Started) > 0, d.Explain(ctx, b, outcome)
-	case len(d.Doomed(d.scope)) > 0:
-		return len(outcome.Started) > 0, errors.New("the engine left some objects out of the destroy")
-	}
-	return true, nil
 }

@@ -61,7 +61,7 @@ func (s *Session) install(run func() error) error {
 	if err := errors.Join(s.forgetInstalled(local.String()), s.forgetInstalled(s.lastInit().Local)); err != nil {
 		return err
 	}
-	skipped := s.addresses()
+	skipped := s.providerSources()
 	if s.installable() {
 		skipped = slices.DeleteFunc(skipped, func(a tfaddr.Provider) bool { return a == local })
 	}

@@ -21,7 +21,7 @@ var ErrMisfit = fmt.Errorf("the state no longer fits the schema: %w", report.Err
 // fails on it, and passes without it; the engine's words for that are many, and mislead.
 func (s *Session) failure(ctx context.Context, b build.Build, outcome *engine.Outcome) error {
 	problems := s.Explain(ctx, b, outcome)
-	mayMisfit := len(outcome.Started) == 0 && len(s.Ours()) > 0 && !s.store.Hidden() && s.Rebuilt(b)
+	mayMisfit := len(outcome.Started) == 0 && len(s.ProviderObjects()) > 0 && !s.store.Hidden() && s.Rebuilt(b)
 	if !mayMisfit {
 		return problems
 	}
@@ -41,13 +41,13 @@ func (s *Session) failure(ctx context.Context, b build.Build, outcome *engine.Ou
 
 func (s *Session) misfit(outcome *engine.Outcome) *report.Problem {
 	schema := s.tools.Secrets().Schema
-	objects := slices.DeleteFunc(s.Ours(), func(o *tfstate.Object) bool {
+	objects := slices.DeleteFunc(s.ProviderObjects(), func(o *tfstate.Object) bool {
 		typeIsKnown := schema == nil || schema.Of("resource", o.Type) != nil
 		blamed := slices.ContainsFunc(outcome.Diagnostics, func(d engine.Diagnostic) bool { return d.Address == o.Address })
 		return typeIsKnown && !blamed
 	})
 	if len(objects) == 0 {
-		objects = s.Ours()
+		objects = s.ProviderObjects()
 	}
 	verdicts := s.Verdicts(Rebuild).ByAddress()
 	if slices.ContainsFunc(objects, func(o *tfstate.Object) bool { return verdicts[o.Address].Kept != ledger.NotKept }) {

@@ -29,7 +29,7 @@ func refusal(st *store.Store) error {
 	problem := &report.Problem{
 		What:    "the state in " + dir + " holds objects that tfdev did not create, so nothing was touched",
 		Objects: tfstate.Addresses(st.State().Objects),
-		Fix: "To keep them, protected, and work around them: tfdev up --state keep\n" +
+		Fix: "To keep them, and work around them: tfdev up --state keep\n" +
 			"To destroy them and start afresh: tfdev reset --yes\n" +
 			"To leave them as they are, and start afresh: tfdev reset --forget --yes",
 	}

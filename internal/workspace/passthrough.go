@@ -50,14 +50,14 @@ var writingVerbs = map[string]ledger.CommandKind{
 	"import":                 ledger.UserImport,
 	"state mv":               ledger.UserMove,
 	"state move":             ledger.UserMove,
-	"destroy":                ledger.UserRefresh,
-	"refresh":                ledger.UserRefresh,
-	"taint":                  ledger.UserRefresh,
-	"untaint":                ledger.UserRefresh,
-	"state rm":               ledger.UserRefresh,
-	"state remove":           ledger.UserRefresh,
-	"state replace-provider": ledger.UserRefresh,
-	"state push":             ledger.UserOther,
+	"destroy":                ledger.NoNewObjects,
+	"refresh":                ledger.NoNewObjects,
+	"taint":                  ledger.NoNewObjects,
+	"untaint":                ledger.NoNewObjects,
+	"state rm":               ledger.NoNewObjects,
+	"state remove":           ledger.NoNewObjects,
+	"state replace-provider": ledger.NoNewObjects,
+	"state push":             ledger.AnyChange,
 }
 
 // Run runs the user's command with b as the provider, and keeps the record of what it creates.

@@ -14,12 +14,12 @@ import (
 	"github.com/tfdev/tfdev/internal/tfstate"
 )
 
-// A Scope is how much a destroy takes. Protected objects are outside every one.
+// A Scope is how much a destroy takes. Kept objects are outside every one.
 // The zero Scope is a rebuild's: this provider's objects that tfdev created, and those that depend on them.
 type Scope struct {
 	// AllProviders adds the other providers' objects that tfdev created.
 	AllProviders bool
-	// AnyOrigin adds the objects that are not proven to be tfdev's.
+	// AnyOrigin adds the objects that are kept only for not being proven to be tfdev's.
 	AnyOrigin bool
 	// Trial, if set, adds the other providers' objects that were made since it started.
 	Trial *Trial
@@ -43,16 +43,16 @@ func (s *Session) StartTrial() *Trial {
 // Made reports whether the object at an address came after the trial's start.
 func (t *Trial) Made(address string) bool { return t != nil && !t.before[address] }
 
-// doomed lists the objects that a destroy of this scope takes. ours are the provider's addresses.
-func (scope Scope) doomed(verdicts ledger.Verdicts, ours []tfaddr.Provider) []*tfstate.Object {
+// doomed lists the objects that a destroy of this scope takes. sources are the provider's.
+func (scope Scope) doomed(verdicts ledger.Verdicts, sources []tfaddr.Provider) []*tfstate.Object {
 	return verdicts.Doomed(func(o *tfstate.Object) bool {
-		return scope.AllProviders || slices.Contains(ours, o.Provider) || scope.Trial.Made(o.Address)
+		return scope.AllProviders || slices.Contains(sources, o.Provider) || scope.Trial.Made(o.Address)
 	})
 }
 
 // Doomed lists the objects that a destroy of this scope takes, as of the last step.
 func (s *Session) Doomed(scope Scope) []*tfstate.Object {
-	return scope.doomed(s.Verdicts(scope), s.addresses())
+	return scope.doomed(s.Verdicts(scope), s.providerSources())
 }
 
 // Verdicts says which objects a destroy of this scope must leave, as of the last step.
@@ -95,12 +95,12 @@ func unmatchedProtection(record ledger.Record, config *tfconf.Config, p project.
 	return warnings
 }
 
-func (s *Session) addresses() []tfaddr.Provider {
-	return addressesOf(s.tools.Project, s.store.Record())
+func (s *Session) providerSources() []tfaddr.Provider {
+	return providerSourcesOf(s.tools.Project, s.store.Record())
 }
 
-// addressesOf lists the addresses that mean this provider, or did when the state was written.
-func addressesOf(p *project.Project, record ledger.Record) []tfaddr.Provider {
+// providerSourcesOf lists the source addresses that mean this provider, or did when the state was written.
+func providerSourcesOf(p *project.Project, record ledger.Record) []tfaddr.Provider {
 	all := p.Addresses()
 	for _, text := range record.Applied.Addresses {
 		if a, err := tfaddr.ParseProviderSource(text); err == nil && !slices.Contains(all, a) {
@@ -110,9 +110,9 @@ func addressesOf(p *project.Project, record ledger.Record) []tfaddr.Provider {
 	return all
 }
 
-// Ours lists the objects in the state that belong to this provider.
-func (s *Session) Ours() []*tfstate.Object {
-	addresses := s.addresses()
+// ProviderObjects lists the objects in the state that belong to this provider, whoever created them.
+func (s *Session) ProviderObjects() []*tfstate.Object {
+	addresses := s.providerSources()
 	others := func(o *tfstate.Object) bool { return !slices.Contains(addresses, o.Provider) }
 	return slices.DeleteFunc(slices.Clone(s.State().Objects), others)
 }
@@ -129,7 +129,7 @@ func inLedgerTerms(changes []engine.Change) []ledger.Change {
 	return converted
 }
 
-// overruled is the error for a plan that the ledger objects to. It is nil if there is no objection.
+// overruled is the error for the plan of an apply that the ledger objects to. It is nil if there is no objection.
 func overruled(objections []ledger.Objection) error {
 	if len(objections) == 0 {
 		return nil

@@ -124,7 +124,7 @@ func (s *Session) readState(ctx context.Context) error {
 	if remote && s.access == Own {
 		return refusal(s.store)
 	}
-	if err := s.sync(ctx, store.Context{}); err != nil {
+	if err := s.sync(ctx, store.Evidence{}); err != nil {
 		return err
 	}
 	if err := s.readProtection(); err != nil {
@@ -146,11 +146,11 @@ func (s *Session) readProtection() (err error) {
 	return s.store.RememberProtectFiles(s.protection.Files)
 }
 
-// sync reads the state, after the command that c tells of, and says what the user must know of it.
-func (s *Session) sync(ctx context.Context, c store.Context) error {
-	c.Config, c.Unparsed = s.config, s.unparsed != nil
-	c.Pull = func() ([]byte, error) { return s.pull(ctx) }
-	news, err := s.store.Sync(c)
+// sync reads the state, after any command that e tells of, and says what the user must know of it.
+func (s *Session) sync(ctx context.Context, e store.Evidence) error {
+	e.Config, e.Unparsed = s.config, s.unparsed != nil
+	e.Pull = func() ([]byte, error) { return s.pull(ctx) }
+	news, err := s.store.Sync(e)
 	if err != nil {
 		return err
 	}
@@ -167,6 +167,6 @@ func (s *Session) pull(ctx context.Context) ([]byte, error) {
 		}
 	}
 	s.runner.Env = s.config.Env
-	s.runner.Skip(s.addresses())
+	s.runner.Skip(s.providerSources())
 	return s.runner.Output(ctx, "state", "pull", "-no-color")
 }

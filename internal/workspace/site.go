@@ -118,10 +118,10 @@ func (s *Session) serve(ctx context.Context, runner *engine.Runner, b build.Buil
 		return err
 	}
 	if s.attached != nil && s.attached.Build.ID == b.ID {
-		runner.Attach(s.attached.Provider, s.addresses())
+		runner.Attach(s.attached.Provider, s.providerSources())
 		return nil
 	}
-	return runner.Serve(binary, s.addresses())
+	return runner.Serve(binary, s.providerSources())
 }
 
 // pipesCopied returns the variables with a file in place of each pipe, which tfdev has emptied by reading it.

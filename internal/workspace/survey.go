@@ -59,7 +59,7 @@ func TakeSurvey(ctx context.Context, p *project.Project, opts SurveyOptions) (_ 
 	if err != nil {
 		return Survey{}, err
 	}
-	seen := store.Context{Config: config, Unparsed: unparsed != nil}
+	seen := store.Evidence{Config: config, Unparsed: unparsed != nil}
 	view, err := st.Peek(seen)
 	if err != nil {
 		return Survey{}, err
@@ -95,7 +95,7 @@ func surveyOf(p *project.Project, view *store.Store, config *tfconf.Config) (Sur
 		survey.Verdicts = record.Recall(rules)
 	} else {
 		survey.Verdicts = record.Judge(view.State(), rules)
-		survey.Doomed = Rebuild.doomed(survey.Verdicts, addressesOf(p, record))
+		survey.Doomed = Rebuild.doomed(survey.Verdicts, providerSourcesOf(p, record))
 	}
 	if !config.Incomplete() {
 		survey.Undeclared = survey.Verdicts.Undeclared(rules.Lifecycle)

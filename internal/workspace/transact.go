@@ -40,7 +40,7 @@ func (s *Session) transact(ctx context.Context, t transaction) (*engine.Outcome,
 			s.store.DoubtRunning()
 		}
 	}
-	return outcome, events, s.sync(ctx, store.Context{Ending: endingOf(outcome), Events: events})
+	return outcome, events, s.sync(ctx, store.Evidence{Ending: endingOf(outcome), Events: events})
 }
 
 func endingOf(outcome *engine.Outcome) ledger.Ending {

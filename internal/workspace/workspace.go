@@ -51,7 +51,7 @@ type Access int
 const (
 	// Own refuses it, and a remote one.
 	Own Access = iota
-	// Adopt takes it on for good, with its objects protected.
+	// Adopt takes it on for good, and keeps its objects.
 	Adopt
 	// Visit allows it this once.
 	Visit
@@ -90,7 +90,7 @@ func (s *Session) refuseUnseen() error {
 	if err != nil {
 		return err
 	}
-	view, err := unseen.Peek(store.Context{Config: s.config})
+	view, err := unseen.Peek(store.Evidence{Config: s.config})
 	if err != nil {
 		return err
 	}
