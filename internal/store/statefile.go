@@ -37,10 +37,7 @@ func (s *Store) findState(e Evidence) (stateFile, error) {
 		}
 		return stateFile{}, nil
 	}
-	if bytes.Equal(content, s.last) {
-		return stateFile{content: content}, nil
-	}
-	switch _, err := tfstate.Parse(content); {
+	switch _, err := s.parse(content); {
 	case err == nil, errors.Is(err, tfstate.ErrEncrypted):
 		return stateFile{content: content}, nil
 	case ours && s.record.Running != nil:
@@ -68,11 +65,9 @@ func (s *Store) restore(file stateFile) error {
 	return private.Write(s.files.StatePath, file.content)
 }
 
-func (s *Store) parse(content []byte, pull func() ([]byte, error)) (*tfstate.State, error) {
-	if s.files.StatePath != "" && len(content) > 0 && bytes.Equal(content, s.state.Raw) {
-		return s.state, nil
-	}
-	state, err := tfstate.Parse(content)
+// stateIn returns the state in a file's content, or asks the engine if that is hidden.
+func (s *Store) stateIn(content []byte, pull func() ([]byte, error)) (*tfstate.State, error) {
+	state, err := s.parse(content)
 	s.hidden = s.files.StatePath == "" || errors.Is(err, tfstate.ErrEncrypted)
 	if !s.hidden {
 		return state, err
@@ -80,7 +75,21 @@ func (s *Store) parse(content []byte, pull func() ([]byte, error)) (*tfstate.Sta
 	if content, err = pull(); err != nil {
 		return nil, err
 	}
-	return tfstate.Parse(content)
+	return s.parse(content)
+}
+
+// parse is tfstate.Parse, but for the last two states, which a cycle meets again and again.
+func (s *Store) parse(content []byte) (*tfstate.State, error) {
+	for _, state := range s.parsed {
+		if state != nil && bytes.Equal(state.Raw, content) {
+			return state, nil
+		}
+	}
+	state, err := tfstate.Parse(content)
+	if err == nil {
+		s.parsed[0], s.parsed[1] = state, s.parsed[0]
+	}
+	return state, err
 }
 
 func (s *Store) keepLast(content []byte) error {

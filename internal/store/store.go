@@ -28,12 +28,16 @@ type Store struct {
 	restorable bool
 	state      *tfstate.State
 	hidden     bool
+	parsed     [2]*tfstate.State
 }
 
 // Open reads the record, and writes nothing. earlier, which may be nil, is the Store that this
 // process had last: if the folder has been deleted since, it alone knows what was there.
 func Open(files testenv.Workspace, earlier *Store) (*Store, error) {
 	s := &Store{files: files, restorable: true, state: &tfstate.State{}, hidden: files.StatePath == ""}
+	if earlier != nil {
+		s.parsed = earlier.parsed
+	}
 	s.last, _ = os.ReadFile(s.path(lastFile)) // Without it, a lost state is only reported.
 	stored, err := loadRecord(s.path(recordFile))
 	missing := errors.Is(err, fs.ErrNotExist)

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"time"
@@ -45,7 +44,7 @@ func (s *Store) Sync(e Evidence) (News, error) {
 			return News{}, err
 		}
 	}
-	state, err := s.parse(file.content, e.Pull)
+	state, err := s.stateIn(file.content, e.Pull)
 	if err != nil {
 		return News{}, err
 	}
@@ -75,7 +74,7 @@ func (s *Store) Peek(e Evidence) (*Store, error) {
 		return nil, err
 	}
 	view := *s
-	state, err := tfstate.Parse(file.content)
+	state, err := s.parse(file.content)
 	if s.files.StatePath == "" || errors.Is(err, tfstate.ErrEncrypted) {
 		view.hidden = true
 		return &view, nil
@@ -109,9 +108,7 @@ func (s *Store) update(state *tfstate.State, e Evidence) (ledger.Record, News) {
 		Events: e.Events, Ending: e.Ending,
 		Lifecycle: e.Config.Lifecycle(), Unparsed: e.Unparsed, Time: time.Now(),
 	}
-	if !bytes.Equal(s.last, state.Raw) {
-		seen.Last, _ = tfstate.Parse(s.last) // An encrypted one gives no ids.
-	}
+	seen.Last, _ = s.parse(s.last) // An encrypted one gives no ids.
 	record, news := s.record, News{}
 	if record.Running != nil && e.Ending == ledger.Unwitnessed {
 		news.Killed, seen.Events = record.Running.Kind, s.readJournal()

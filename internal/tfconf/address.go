@@ -2,9 +2,9 @@ package tfconf
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -20,13 +20,7 @@ type Step struct{ Name, Key string }
 
 // ParseAddress reads an address. A key that is not a literal is dropped; anything else unreadable gives nil.
 func ParseAddress(text string) Address {
-	// Most addresses have no key, and are quicker read without the parser.
-	names := strings.Split(text, ".")
-	if !slices.ContainsFunc(names, needsParser) {
-		a := make(Address, len(names))
-		for i, name := range names {
-			a[i].Name = name
-		}
+	if a := parseSimple(text); a != nil {
 		return a
 	}
 	expr, diags := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
@@ -36,12 +30,18 @@ func ParseAddress(text string) Address {
 	return addressOf(expr)
 }
 
-// needsParser reports whether a name is anything but ASCII letters, digits and underscores, led by no digit.
-func needsParser(name string) bool {
-	unusual := func(r rune) bool {
-		return r > unicode.MaxASCII || r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+var simpleStep = regexp.MustCompile(`^([A-Za-z_][\w-]*)(\[(?:0|[1-9]\d*|"[\w-]*")\])?$`)
+
+// parseSimple reads the usual address, or gives nil. It is for speed: a cycle reads each object's several times.
+func parseSimple(text string) (a Address) {
+	for step := range strings.SplitSeq(text, ".") {
+		match := simpleStep.FindStringSubmatch(step)
+		if match == nil {
+			return nil
+		}
+		a = append(a, Step{Name: match[1], Key: match[2]})
 	}
-	return name == "" || unicode.IsDigit(rune(name[0])) || strings.ContainsFunc(name, unusual)
+	return a
 }
 
 func addressOf(expr hcl.Expression) (a Address) {

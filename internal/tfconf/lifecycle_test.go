@@ -12,6 +12,8 @@ func TestParseAddress(t *testing.T) {
 		`module.m["x.y"].a_b.é[0]`:   `module.m["x.y"].a_b.é[0]`,
 		`module.m[each.key].a_b.c`:   `module.m.a_b.c`,
 		`a_b.c["with \"quotes\" $"]`: `a_b.c["with \"quotes\" $"]`,
+		`a_b.c[007]`:                 `a_b.c[7]`,
+		`a_b.c["k-1"]`:               `a_b.c["k-1"]`,
 		`a_b.`:                       ``,
 		``:                           ``,
 	} {

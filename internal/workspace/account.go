@@ -83,7 +83,8 @@ func (s *Session) astray(drift []engine.Change, r ledger.Rerouting, b build.Buil
 	}
 	binary, _ := os.ReadFile(b.Path)
 	suspicious := ledger.Suspicious(inLedgerTerms(drift), r.Noticed(s.tools.Project.Name, binary))
-	return slices.DeleteFunc(s.ProviderObjects(), func(o *tfstate.Object) bool { return !slices.Contains(suspicious, o.Address) })
+	unsuspected := func(o *tfstate.Object) bool { return !slices.Contains(suspicious, o.Address) }
+	return slices.DeleteFunc(s.ProviderObjects(), unsuspected)
 }
 
 func wrongAccount(objects []*tfstate.Object, r ledger.Rerouting) *report.Problem {
