@@ -26,9 +26,8 @@ type Build struct {
 // It has two routes: go build, and after a plain edit the faster direct.
 type Builder struct {
 	Target Target
-	// Repeated makes later builds faster, at a cost that one build does not repay.
-	Repeated bool
 
+	repeated bool
 	reporter report.Reporter
 	scratch  *private.Scratch
 	inputs   Inputs
@@ -39,13 +38,14 @@ type Builder struct {
 }
 
 // New returns a Builder. Close it to remove its builds.
-func New(t Target, r report.Reporter) (*Builder, error) {
+// repeated makes later builds faster, at a cost that one build does not repay.
+func New(t Target, repeated bool, r report.Reporter) (*Builder, error) {
 	scratch, err := private.NewScratch(t.Root)
 	if err != nil {
 		return nil, err
 	}
 	t.Env = t.Env.With(map[string]string{"GOTMPDIR": scratch.Dir})
-	return &Builder{Target: t, reporter: r, scratch: scratch, inputs: t.inputs(nil)}, nil
+	return &Builder{Target: t, repeated: repeated, reporter: r, scratch: scratch, inputs: t.inputs(nil)}, nil
 }
 
 // Close removes the Builder's files.
@@ -118,7 +118,7 @@ func (b *Builder) goBuild(ctx context.Context, out string) (id string, err error
 
 	var shortcut *direct
 	var learning sync.WaitGroup
-	if b.Repeated {
+	if b.repeated {
 		learning.Go(func() { shortcut = b.learn(ctx, packages, inputs, stamps) })
 	}
 	id, err = b.link(ctx, out, packages, unedited)

@@ -136,10 +136,9 @@ func editAtRandom(t *testing.T, root string, seed uint64) {
 		Env:      project.Environ(),
 	}
 	var taken routes
-	builder, err := New(target, &taken)
+	builder, err := New(target, true, &taken)
 	check(err)
 	defer builder.Close()
-	builder.Repeated = true
 
 	const steps = 16
 	random := rand.New(rand.NewPCG(seed, 2))

@@ -23,7 +23,7 @@ func (r *Runner) logPath() string { return filepath.Join(r.scratch, "engine.log"
 
 func (r *Runner) logEnv() project.Env {
 	level := "debug"
-	if r.Logs == "trace" {
+	if r.logs == "trace" {
 		level = "trace"
 	}
 	return QuietSDK.With(project.Env{
@@ -56,7 +56,7 @@ func (r *Runner) follow() (stop func(collect bool) []report.Log) {
 	ended, done := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(done)
-		for last := r.Logs == ""; !last; {
+		for last := r.logs == ""; !last; {
 			select {
 			case <-ended:
 				last = true
@@ -65,7 +65,7 @@ func (r *Runner) follow() (stop func(collect bool) []report.Log) {
 			// The engine writes a whole record at a time.
 			text, _ := io.ReadAll(file)
 			for _, line := range r.parseLog(string(text)) {
-				if r.Logs.Shows(line.Level) {
+				if r.logs.Shows(line.Level) {
 					r.r.Report(line)
 				}
 			}

@@ -28,11 +28,11 @@ import (
 type Runner struct {
 	*Engine
 	Dir string
-	// Env is the user's environment, to which each command adds its own.
-	Env project.Env
-	// Logs is the level from which the provider's own lines are reported.
-	Logs report.Level
 
+	// env is the user's environment, to which each command adds its own.
+	env project.Env
+	// logs is the level from which the provider's own lines are reported.
+	logs    report.Level
 	scratch string
 	// types are the names that the provider is served under.
 	types  []string
@@ -43,8 +43,14 @@ type Runner struct {
 
 // In returns a Runner for dir. It keeps its own files, the user's credentials among them, in scratch.
 func (e *Engine) In(dir, scratch string, env project.Env, r report.Reporter) *Runner {
-	return &Runner{Engine: e, Dir: dir, Env: env, scratch: scratch, r: r}
+	return &Runner{Engine: e, Dir: dir, env: env, scratch: scratch, r: r}
 }
+
+// UseEnv gives later commands another environment, as the env files may have changed.
+func (r *Runner) UseEnv(env project.Env) { r.env = env }
+
+// ShowLogs makes later commands report the provider's own lines from a level up. The empty level shows none.
+func (r *Runner) ShowLogs(level report.Level) { r.logs = level }
 
 // Serve makes later commands start this binary for each of the addresses.
 // The binary's folder gets a link to it under each name that they need.
@@ -59,7 +65,7 @@ func (r *Runner) Serve(binary string, addresses []tfaddr.Provider) error {
 			}
 		}
 	}
-	user, err := ReadCLIConfig(r.Kind, r.Env)
+	user, err := ReadCLIConfig(r.Kind, r.env)
 	if err != nil {
 		return err
 	}
@@ -80,7 +86,7 @@ func (r *Runner) Serve(binary string, addresses []tfaddr.Provider) error {
 // Aliased provider blocks then share one configuration.
 func (r *Runner) Attach(provider tfexec.ReattachConfig, addresses []tfaddr.Provider) {
 	r.name(addresses)
-	r.served = reattach(r.Env, provider, addresses)
+	r.served = reattach(r.env, provider, addresses)
 }
 
 func (r *Runner) name(addresses []tfaddr.Provider) {
@@ -115,7 +121,7 @@ func (r *Runner) Skip(addresses []tfaddr.Provider) {
 }
 
 func (r *Runner) environment() project.Env {
-	env := project.Env{"CHECKPOINT_DISABLE": "1"}.With(r.Env).With(r.served)
+	env := project.Env{"CHECKPOINT_DISABLE": "1"}.With(r.env).With(r.served)
 	if socketsCanBePrivate {
 		makeSocketsPrivate()
 		// The TLS handshake is more than half the time of a small apply.

@@ -97,14 +97,13 @@ func (t *Tools) use(ctx context.Context, p *project.Project) error {
 	if t.builder != nil && reflect.DeepEqual(target, t.target) {
 		return nil
 	}
-	builder, err := build.New(target, t.Reporter)
+	builder, err := build.New(target, t.Reload != nil, t.Reporter)
 	if err != nil {
 		return err
 	}
 	if t.builder != nil {
 		_ = t.builder.Close() // A later run sweeps up what this leaves.
 	}
-	builder.Repeated = t.Reload != nil
 	t.builder, t.target = builder, target
 	return nil
 }

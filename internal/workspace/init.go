@@ -65,7 +65,7 @@ func (s *Session) install(run func() error) error {
 	if s.installable() {
 		skipped = slices.DeleteFunc(skipped, func(a tfaddr.Provider) bool { return a == local })
 	}
-	s.runner.Env, s.runner.Logs = s.config.Env, s.tools.Project.Settings.Logs
+	s.runner.UseEnv(s.config.Env)
 	s.runner.Skip(skipped)
 	if err := run(); err != nil {
 		return err

@@ -166,7 +166,7 @@ func (s *Session) pull(ctx context.Context) ([]byte, error) {
 			return nil, err
 		}
 	}
-	s.runner.Env = s.config.Env
+	s.runner.UseEnv(s.config.Env)
 	s.runner.Skip(s.providerSources())
 	return s.runner.Output(ctx, "state", "pull", "-no-color")
 }

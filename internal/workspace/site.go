@@ -109,9 +109,9 @@ func (s *Session) serve(ctx context.Context, runner *engine.Runner, b build.Buil
 	}
 	inSandbox := runner != s.runner
 	if !inSandbox {
-		runner.Env = s.config.Env
+		runner.UseEnv(s.config.Env)
 	}
-	runner.Logs = s.tools.Project.Settings.Logs
+	runner.ShowLogs(s.tools.Project.Settings.Logs)
 	s.guardOutput(ctx, b, inSandbox)
 	binary, err := s.store.KeepBuild(b)
 	if err != nil {
