@@ -5,7 +5,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -74,10 +73,8 @@ func Take(config *tfconf.Config, overlay map[string][]byte) Snapshot {
 	return shot
 }
 
-var secretName = regexp.MustCompile(`(?i)(^|_)(password|passphrase|secret|token|(api|access|secret|private)_key)$`)
-
 func isSecret(v tfconf.Variable) bool {
-	return v.Sensitive || v.Ephemeral || v.Source == tfconf.FromPipe || secretName.MatchString(v.Name)
+	return v.Sensitive || v.Ephemeral || v.Source == tfconf.FromPipe || tfconf.IsSecretName(strings.ToLower(v.Name))
 }
 
 // mustWithhold reports whether a variable's value stays out of a snapshot. A secret goes in only if

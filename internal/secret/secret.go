@@ -2,7 +2,6 @@
 package secret
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,12 +17,10 @@ import (
 // A Finder knows which attributes are secret. Without a schema, it goes by their names alone.
 type Finder struct{ Schema *schema.Schema }
 
-// usualName stands in for the schemas that tfdev does not have: other providers', and a backend's.
-var usualName = regexp.MustCompile(`(^|_)(password|passphrase|secret|token|(api|access|secret|private)_key)$`)
-
 // Sensitive reports whether an attribute is secret in a block of this type and first label.
+// Its name stands in for the schemas that tfdev does not have: other providers', and a backend's.
 func (f Finder) Sensitive(blockType, label, name string) bool {
-	return f.Schema != nil && schema.Sensitive(f.Schema.Of(blockType, label), name) || usualName.MatchString(name)
+	return f.Schema != nil && schema.Sensitive(f.Schema.Of(blockType, label), name) || tfconf.IsSecretName(name)
 }
 
 // InConfig evaluates the secrets in a configuration. state, which may be nil, supplies what they take from objects.

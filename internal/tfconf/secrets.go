@@ -1,6 +1,7 @@
 package tfconf
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -8,6 +9,11 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 )
+
+var secretName = regexp.MustCompile(`(^|_)(password|passphrase|secret|token|(api|access|secret|private)_key)$`)
+
+// IsSecretName reports whether an attribute or variable has, in lower case, a name that secrets usually have.
+func IsSecretName(name string) bool { return secretName.MatchString(name) }
 
 // Secrets are the secret values in a configuration.
 type Secrets struct {
