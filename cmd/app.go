@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tfdev/tfdev/internal/cycle"
-	"github.com/tfdev/tfdev/internal/hook"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/service"
 	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/toolset"
 	"github.com/tfdev/tfdev/internal/ui"
@@ -99,7 +99,7 @@ func (a *app) arguments() (vars []tfconf.Var) {
 // needs is what a command asks for beside the builder and the engine.
 type needs struct {
 	envFiles bool
-	// hooks runs it between the user's setup and teardown.
+	// hooks runs it with the user's service up, between the setup and the teardown.
 	hooks bool
 	// reload makes it follow the settings as they change.
 	reload bool
@@ -125,13 +125,33 @@ func (a *app) withTools(ctx context.Context, n needs, work func(*toolset.Tools) 
 
 func (a *app) withToolsOf(ctx context.Context, p *project.Project, n needs, work func(*toolset.Tools) error) error {
 	opts := toolset.Options{Command: a.command.Name(), Reporter: a.ui, Verbose: a.verbose, Arguments: a.arguments()}
-	if n.reload {
-		opts.Reload = a.project
+	user := service.NewUser(a.ui)
+	// ready gives the command what it needs of the settings as they are now.
+	ready := func(p *project.Project) error {
+		switch {
+		case n.hooks:
+			return user.Join(ctx, p)
+		case !n.envFiles:
+			p.Settings.EnvFile = nil
+		case len(p.Settings.Hooks.Setup) > 0:
+			p.Settings = p.Settings.WithoutMissingEnvFiles()
+		}
+		return nil
 	}
-	if !n.envFiles {
-		p.Settings.EnvFile = nil
+	if n.reload {
+		// Its context is the command's, so a save does not cut a hook short.
+		opts.Reload = func() (*project.Project, error) {
+			p, err := a.project()
+			if err != nil {
+				return nil, err
+			}
+			return p, ready(p)
+		}
 	}
 	use := func() error {
+		if err := ready(p); err != nil {
+			return err
+		}
 		defer context.AfterFunc(ctx, a.ui.Interrupted)()
 		tools, err := toolset.New(ctx, p, opts)
 		if err != nil {
@@ -139,10 +159,7 @@ func (a *app) withToolsOf(ctx context.Context, p *project.Project, n needs, work
 		}
 		return errors.Join(work(tools), tools.Close())
 	}
-	if n.hooks {
-		return hook.Around(ctx, p, a.ui, use)
-	}
-	return use()
+	return errors.Join(use(), user.Leave(ctx))
 }
 
 // cycle returns one that asks its questions on the terminal, if there is one.

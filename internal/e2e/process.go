@@ -175,6 +175,11 @@ var processCommands = map[string]Command{
 		_, err := p.terminal.WriteString(args[0] + "\n")
 		ts.Check(err)
 	}),
+	// interrupt presses Ctrl+C at its terminal, which signals all that share it.
+	"interrupt": withProcess(func(ts *testscript.TestScript, p *Process, _ []string) {
+		_, err := p.terminal.WriteString("\x03")
+		ts.Check(err)
+	}),
 	// signal INT|TERM|HUP|KILL signals it.
 	"signal": withProcess(func(ts *testscript.TestScript, p *Process, args []string) {
 		ts.Check(p.Cmd.Process.Signal(signals[args[0]]))

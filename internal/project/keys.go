@@ -53,6 +53,19 @@ func KeysOf(t reflect.Type) (keys []Key) {
 	return keys
 }
 
+// misshapen explains keys that were written where a list belongs, or a value where keys do.
+func misshapen(name string, hasValue bool, keys []Key) (what, fix string) {
+	for _, key := range keys {
+		switch {
+		case key.Type == reflect.TypeFor[[]string]() && strings.HasPrefix(name, key.Name+"."):
+			return key.Name + " takes a list, not keys", "Write it as [one, two], with any variable as NAME=value."
+		case hasValue && strings.HasPrefix(key.Name, name+"."):
+			return name + " takes keys, not a value", "Put the value under one of them, such as " + key.Name + "."
+		}
+	}
+	return "", ""
+}
+
 // nearest returns the key that name most resembles. A key put in the wrong section counts as near.
 func nearest(name string, keys []Key) Key {
 	leaf := func(s string) string { return s[strings.LastIndex(s, ".")+1:] }

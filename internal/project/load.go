@@ -1,7 +1,6 @@
 package project
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -130,13 +129,13 @@ func parseFile(path string) (*viper.Viper, error) {
 	} else if err != nil {
 		return nil, faultIn(path, "cannot read the settings", err.Error(), "Make the file readable, or remove it.")
 	}
-	v := viper.New()
-	v.SetConfigType("yaml")
-	if err := v.ReadConfig(bytes.NewReader(text)); err != nil {
+	values, err := decodeYAML(text)
+	if err != nil {
 		const fix = "Correct the file: a setting is `key: value`, indented with spaces."
 		return nil, faultIn(path, "the settings are not valid YAML", err.Error(), fix)
 	}
-	return v, nil
+	v := viper.New()
+	return v, v.MergeConfigMap(values)
 }
 
 func faultIn(path, what, detail, fix string) error {
@@ -157,6 +156,9 @@ func readFile(path string) (*viper.Viper, error) {
 		if !known {
 			fix := fmt.Sprintf("Did you mean %q?", nearest(name, keys).Name)
 			return nil, faultIn(path, fmt.Sprintf("unknown setting %q", name), "", fix)
+		}
+		if what, fix := misshapen(name, v.Get(name) != nil, keys); what != "" {
+			return nil, faultIn(path, what, "", fix)
 		}
 	}
 	if err := v.UnmarshalExact(new(Settings)); err != nil {

@@ -37,6 +37,10 @@ func Load(dir string, flags *pflag.FlagSet) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Its keys may come from several places, so only the whole can be judged.
+	if err := settings.Service.validate(); err != nil {
+		return nil, err
+	}
 	source, err := findSource(cmp.Or(settings.Provider, dir), settings)
 	if err != nil {
 		return nil, err

@@ -14,12 +14,13 @@ type Settings struct {
 	Engine    string       `mapstructure:"engine" help:"terraform, tofu, or the path of either."`
 	State     StateMode    `mapstructure:"state" default:"fresh" enum:"fresh,keep" help:"What a new build does with the last one's objects: destroy them first, or apply over them."`
 	Protect   []string     `mapstructure:"protect" help:"Addresses, types and globs (* and ?) of objects that tfdev must never destroy."`
-	EnvFile   []string     `mapstructure:"env_file" path:"true" help:"Files of NAME=value lines for the engine, the hooks and the tests."`
+	EnvFile   []string     `mapstructure:"env_file" path:"true" help:"Files of NAME=value lines for the engine, the service, the hooks and the tests."`
 	Var       []string     `mapstructure:"var" help:"Workspace variables, each NAME=value."`
 	VarFile   []string     `mapstructure:"var_file" path:"true" help:"Files of workspace variables."`
 	Logs      report.Level `mapstructure:"logs" enum:"trace,debug,info,warn,error" help:"Show the provider's own log lines from this level up."`
 
 	Build    Build    `mapstructure:"build"`
+	Service  Service  `mapstructure:"service"`
 	Hooks    Hooks    `mapstructure:"hooks"`
 	Download Download `mapstructure:"download"`
 	Test     Test     `mapstructure:"test"`
@@ -49,8 +50,8 @@ type Build struct {
 
 // Hooks are programs to run around a command.
 type Hooks struct {
-	Setup    []string `mapstructure:"setup" help:"A program and its arguments, run to its end in the provider's root before a command that talks to the API."`
-	Teardown []string `mapstructure:"teardown" help:"A program and its arguments, run after that command and any destroy."`
+	Setup    []string `mapstructure:"setup" help:"A program and its arguments, run to its end in the provider's root before a command that talks to the API, once the service is ready."`
+	Teardown []string `mapstructure:"teardown" help:"A program and its arguments, run after that command and any destroy, before the service stops."`
 }
 
 // Download says where a missing engine comes from.

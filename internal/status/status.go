@@ -3,12 +3,14 @@ package status
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/ledger"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/service"
 	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
 	"github.com/tfdev/tfdev/internal/toolset"
@@ -17,7 +19,7 @@ import (
 
 // Options are the flags of tfdev status.
 type Options struct {
-	Dismiss bool
+	Dismiss, StopService bool
 	// Arguments are the --var and --var-file flags.
 	Arguments []tfconf.Var
 }
@@ -69,8 +71,16 @@ type Stranded struct {
 
 func (Status) Type() string { return "status" }
 
-// Run reports the status of the project's workspace. It builds nothing and starts no engine.
+// Run reports the status of the project's workspace and service. It builds nothing and starts no engine.
 func Run(ctx context.Context, p *project.Project, opts Options, r report.Reporter) error {
+	if opts.StopService {
+		return service.Stop(ctx, p, r)
+	}
+	// The workspace comes first, as it tells which secrets to mask in the service's log.
+	return errors.Join(reportWorkspace(ctx, p, opts, r), service.Report(p, r))
+}
+
+func reportWorkspace(ctx context.Context, p *project.Project, opts Options, r report.Reporter) error {
 	env, err := p.Settings.WithoutMissingEnvFiles().Env(r)
 	if err != nil {
 		return err

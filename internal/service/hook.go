@@ -1,20 +1,21 @@
-package hook
+package service
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 
 	"github.com/tfdev/tfdev/internal/private"
 	"github.com/tfdev/tfdev/internal/proc"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/secret"
 )
 
-func run(ctx context.Context, p *project.Project, r report.Reporter, name string, argv []string) error {
+func runHook(ctx context.Context, p *project.Project, r report.Reporter, name string, argv []string) error {
 	if len(argv) == 0 {
 		return nil
 	}
@@ -27,8 +28,7 @@ func run(ctx context.Context, p *project.Project, r report.Reporter, name string
 	if err != nil {
 		return err
 	}
-	// A file, not a pipe: a service that the hook leaves running keeps its output open.
-	log, err := os.OpenFile(filepath.Join(dir, name+".log"), os.O_CREATE|os.O_TRUNC|os.O_WRONLY, 0o600)
+	log, err := createLog(filepath.Join(dir, name+".log"))
 	if err != nil {
 		return err
 	}
@@ -37,18 +37,19 @@ func run(ctx context.Context, p *project.Project, r report.Reporter, name string
 	cmd.Dir, cmd.Env = p.Root, env.List()
 	cmd.Stdout, cmd.Stderr = log, log
 	err = cmd.Run()
+	// It may have printed what it wrote to an env file. A fault in one is for the command to report.
+	_, _ = p.Settings.WithoutMissingEnvFiles().Env(r)
 	output, _ := os.ReadFile(log.Name())
+	r.Hide(secret.Labelled(string(output), nil)...)
 	r.Report(report.Trace{Text: string(output)})
 	switch {
 	case err == nil, ctx.Err() != nil:
 		return ctx.Err()
 	case errors.As(err, new(*exec.ExitError)):
-		const shown = 15
-		lines := strings.Split(strings.TrimSpace(string(output)), "\n")
 		return &report.Problem{
 			What:   "hooks." + name + " failed: " + err.Error(),
-			Detail: strings.Join(lines[max(0, len(lines)-shown):], "\n"),
-			Fix:    "All its output is in " + log.Name() + ".",
+			Detail: logEnd(log.Name(), r),
+			Fix:    seeLog(log.Name()),
 		}
 	}
 	return &report.Problem{
@@ -57,4 +58,14 @@ func run(ctx context.Context, p *project.Project, r report.Reporter, name string
 		Fix: "A hook is a list, the program and then each argument, such as [docker, compose, up, --wait]. " +
 			"No shell reads it.",
 	}
+}
+
+// envFileStamps differs once an env file has been written.
+func envFileStamps(p *project.Project) (stamps string) {
+	for _, path := range p.Settings.EnvFile {
+		if info, err := os.Stat(path); err == nil {
+			stamps += fmt.Sprintln(path, info.Size(), info.ModTime())
+		}
+	}
+	return stamps
 }

@@ -1,0 +1,40 @@
+package proc
+
+import (
+	"errors"
+	"fmt"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// inspect leaves out the parent, which only the list of all processes has.
+func inspect(pid int) (process, error) {
+	handle, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION|windows.SYNCHRONIZE, false, uint32(pid))
+	if err != nil {
+		return process{}, err
+	}
+	defer windows.CloseHandle(handle)
+	var created, unused windows.Filetime
+	timesErr := windows.GetProcessTimes(handle, &created, &unused, &unused, &unused)
+	event, waitErr := windows.WaitForSingleObject(handle, 0)
+	id := ID{PID: pid, Birth: fmt.Sprint(created.Nanoseconds())}
+	return process{ID: id, ended: event == windows.WAIT_OBJECT_0}, errors.Join(timesErr, waitErr)
+}
+
+func processes() (all []process) {
+	snapshot, err := windows.CreateToolhelp32Snapshot(windows.TH32CS_SNAPPROCESS, 0)
+	if err != nil {
+		return nil
+	}
+	defer windows.CloseHandle(snapshot)
+	var entry windows.ProcessEntry32
+	entry.Size = uint32(unsafe.Sizeof(entry))
+	for err := windows.Process32First(snapshot, &entry); err == nil; err = windows.Process32Next(snapshot, &entry) {
+		if p, err := inspect(int(entry.ProcessID)); err == nil {
+			p.parent = int(entry.ParentProcessID)
+			all = append(all, p)
+		}
+	}
+	return all
+}
