@@ -26,14 +26,20 @@ type Job struct {
 }
 
 // Run runs the tests and reports each. It fails if one fails, or if none ran.
-// When ctx ends, the tests that are running get to destroy their objects first.
+// When ctx ends, the tests that are running get to destroy their objects first, and no other starts.
 func (j Job) Run(ctx context.Context) error {
+	g, err := newGate(j.Project.Root)
+	if err != nil {
+		return err
+	}
+	defer g.Close()
 	patient, stop := context.WithCancel(proc.Patient(ctx))
 	defer stop()
-	args := j.args()
+	env := j.environment().With(project.Env{gateVariable: g.Dir})
+	args := j.args(g, env)
 	j.Reporter.Report(report.Trace{Text: "go " + strings.Join(args, " ")})
 	cmd := proc.Command(patient, "go", args...)
-	cmd.Dir, cmd.Env = j.Project.Root, j.environment().List()
+	cmd.Dir, cmd.Env = j.Project.Root, env.List()
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	stdout, err := cmd.StdoutPipe()
@@ -44,14 +50,16 @@ func (j Job) Run(ctx context.Context) error {
 		return &report.Problem{What: "cannot start go test", Detail: err.Error(), Fix: "Install Go, and put it on PATH."}
 	}
 	t := newTally(j)
-	follow(ctx, t, readLines(stdout), stop)
+	follow(ctx, t, g, readLines(stdout), stop)
 	exit := cmd.Wait()
 	return t.finish(ctx, stderr.String(), exit)
 }
 
-// follow feeds the tally until go test's output ends. After an interrupt, it calls stop as soon as no test is running.
-func follow(ctx context.Context, t *tally, lines <-chan []byte, stop func()) {
+// follow feeds the tally until go test's output ends. An interrupt shuts the gate, so that the test programs soon end
+// by themselves, with any clean-up in TestMain. stop is then called to spare the wait for what is still to compile.
+func follow(ctx context.Context, t *tally, g gate, lines <-chan []byte, stop func()) {
 	interrupt := ctx.Done()
+	isShut := false
 	for {
 		select {
 		case line, more := <-lines:
@@ -61,9 +69,13 @@ func follow(ctx context.Context, t *tally, lines <-chan []byte, stop func()) {
 			t.read(line)
 		case <-interrupt:
 			interrupt = nil // A closed channel would be ready every time.
-			t.sayWhatIsAwaited()
+			isShut = g.shut() == nil
+			if !t.isIdle() || !g.isClear() {
+				t.sayWhatIsAwaited()
+			}
 		}
-		if ctx.Err() != nil && len(t.running) == 0 {
+		// The tally alone may be behind.
+		if isShut && !t.stopped && t.isIdle() && g.isClear() {
 			t.stopped = true
 			stop()
 		}

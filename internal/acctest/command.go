@@ -10,8 +10,12 @@ import (
 	"github.com/tfdev/tfdev/internal/project"
 )
 
-func (j Job) args() []string {
+func (j Job) args(g gate, env project.Env) []string {
 	args := []string{"test", "-json", "-count=1", "-timeout=2h", "-fullpath"}
+	// go takes one overlay, and the user's own matters more. An interrupt then waits for a package's every test.
+	if !strings.Contains(env["GOFLAGS"], "-overlay") {
+		args = append(args, "-overlay="+g.path(overlayFile))
+	}
 	if tags := slices.Concat(j.Project.Settings.Build.Tags, j.Project.Settings.Test.Tags); len(tags) > 0 {
 		args = append(args, "-tags="+strings.Join(tags, ","))
 	}

@@ -35,6 +35,19 @@ func (t Test) Lines() []report.Line {
 	return []report.Line{report.Dim.Linef("- %s  skipped  %s", t.Name, t.Reason)}
 }
 
+// A Coverage is the share of statements that one package's tests ran, if go test was asked for it.
+type Coverage struct {
+	Package string  `json:"package"`
+	Percent float64 `json:"percent"`
+}
+
+func (Coverage) Type() string { return "coverage" }
+
+// Lines is the package's one line.
+func (c Coverage) Lines() []report.Line {
+	return []report.Line{report.Plain.Linef("  coverage: %.1f%% of statements, from %s", c.Percent, c.Package)}
+}
+
 // A Summary ends every run.
 type Summary struct {
 	OK      bool    `json:"ok"`

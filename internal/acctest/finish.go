@@ -25,6 +25,9 @@ func (t *tally) finish(ctx context.Context, stderr string, exit error) error {
 	if len(problems) > shown {
 		report.Notef(r, "and %d more; --verbose shows all that the tests print", len(problems)-shown)
 	}
+	for _, warning := range t.warnings {
+		r.Report(warning)
+	}
 	t.summary.OK = len(problems) == 0 && ctx.Err() == nil
 	t.summary.Engine = t.job.Engine.String()
 	t.summary.Seconds = time.Since(t.began).Seconds()

@@ -1,6 +1,7 @@
 package acctest
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -29,9 +30,10 @@ type tally struct {
 	// stopped is set once tfdev has ended the run, so that what follows is no failure.
 	stopped bool
 
-	// running names the tests that are at work. paused counts the parallel tests that wait for their turn.
-	running []string
-	paused  int
+	// programs are the packages that have started and not ended.
+	programs map[string]*program
+	// running are the tests that are at work. paused are the parallel tests that wait for their turn.
+	running, paused []testID
 	// outputs has an entry for each test that has not ended.
 	outputs map[testID]*output
 	// subtestPassed has an entry for each test that had any subtest.
@@ -39,18 +41,18 @@ type tally struct {
 
 	summary        Summary
 	failures       report.Problems
-	failedPackages map[string]bool
+	warnings       report.Problems
 	compilerOutput strings.Builder
 }
 
 func newTally(j Job) *tally {
 	return &tally{
-		job:            j,
-		began:          time.Now(),
-		endProgress:    report.Busy(j.Reporter, "compiling the tests"),
-		outputs:        map[testID]*output{},
-		subtestPassed:  map[testID]bool{},
-		failedPackages: map[string]bool{},
+		job:           j,
+		began:         time.Now(),
+		endProgress:   report.Busy(j.Reporter, "compiling the tests"),
+		outputs:       map[testID]*output{},
+		subtestPassed: map[testID]bool{},
+		programs:      map[string]*program{},
 	}
 }
 
@@ -67,6 +69,9 @@ func (t *tally) read(line []byte) {
 	if t.outputs[id] == nil {
 		t.outputs[id] = &output{}
 	}
+	if t.programs[e.Package] == nil && e.Package != "" {
+		t.programs[e.Package] = &program{}
+	}
 	status := Status(e.Action)
 	isEnd := status == Pass || status == Fail || status == Skip
 	switch {
@@ -75,41 +80,56 @@ func (t *tally) read(line []byte) {
 	case e.Action == "output":
 		t.job.Reporter.Report(report.Trace{Text: strings.TrimRight(e.Output, "\n")})
 		t.outputs[id].add(e.Output)
+		if name == "" && e.Package != "" {
+			t.programs[e.Package].read(e.Output)
+		}
 	case isSubtest:
 		t.subtestPassed[id] = t.subtestPassed[id] || status == Pass
 	case e.Action == "run":
-		t.addRunning(name)
+		t.addRunning(id)
 	case e.Action == "pause":
-		t.paused++
-		t.removeRunning(name)
+		t.paused = append(t.paused, id)
+		t.removeRunning(id)
 	case e.Action == "cont":
-		t.paused--
-		t.addRunning(name)
+		t.paused = without(t.paused, id)
+		t.addRunning(id)
 	case isEnd && name != "":
 		t.endTest(id, status, e.Elapsed)
-	case status == Fail && e.FailedBuild == "":
-		t.failPackage(e)
+	case isEnd:
+		t.endPackage(e)
 	}
 }
 
-func (t *tally) addRunning(name string) {
-	t.running = append(t.running, name)
+// isIdle reports whether no test program is running, as far as the events so far tell.
+func (t *tally) isIdle() bool { return len(t.programs) == 0 }
+
+func (t *tally) addRunning(id testID) {
+	t.running = append(t.running, id)
 	t.showProgress()
 }
 
-func (t *tally) removeRunning(name string) {
-	if i := slices.Index(t.running, name); i >= 0 {
-		t.running = slices.Delete(t.running, i, i+1)
-	}
+func (t *tally) removeRunning(id testID) {
+	t.running = without(t.running, id)
 	t.showProgress()
+}
+
+func without(tests []testID, id testID) []testID {
+	return slices.DeleteFunc(tests, func(other testID) bool { return other == id })
+}
+
+func names(tests []testID) (names []string) {
+	for _, id := range tests {
+		names = append(names, id.name)
+	}
+	return names
 }
 
 func (t *tally) showProgress() {
 	text := "running the tests"
 	if n := len(t.running); n == 1 {
-		text = "running " + t.running[0]
+		text = "running " + t.running[0].name
 	} else if n > 1 {
-		text = fmt.Sprintf("running %s and %d more", t.running[0], n-1)
+		text = fmt.Sprintf("running %s and %d more", t.running[0].name, n-1)
 	}
 	// The new line starts before the old one ends, so that there is no gap.
 	endPrevious := t.endProgress
@@ -119,18 +139,21 @@ func (t *tally) showProgress() {
 
 // sayWhatIsAwaited tells the user why an interrupt has not ended the run yet.
 func (t *tally) sayWhatIsAwaited() {
-	if len(t.running) == 0 {
-		return
-	}
 	r := t.job.Reporter
-	report.Notef(r, "waiting for %s to clean up; interrupt again to stop now", strings.Join(t.running, ", "))
-	if t.paused > 0 {
+	awaited := cmp.Or(strings.Join(names(t.running), ", "), "the tests")
+	report.Notef(r, "waiting for %s to clean up; interrupt again to stop now", awaited)
+	if len(t.paused) > 0 {
 		report.Notef(r, "go test cannot be kept from starting the %s in its queue, so those are waited for too",
-			report.Count(t.paused, "parallel test"))
+			report.Count(len(t.paused), "parallel test"))
 	}
 }
 
 func (t *tally) endTest(id testID, status Status, seconds float64) {
+	defer delete(t.outputs, id)
+	t.removeRunning(id)
+	if status == Skip && t.outputs[id].lastMessage() == turnedAway {
+		return
+	}
 	// go passes a test none of whose subtests ran.
 	subtestPassed, hadSubtests := t.subtestPassed[id]
 	expectsSubtests := hadSubtests || strings.Contains(t.job.Pattern, "/")
@@ -146,25 +169,10 @@ func (t *tally) endTest(id testID, status Status, seconds float64) {
 		test.Reason = t.outputs[id].lastMessage()
 	case Fail:
 		t.summary.Failed++
-		t.failedPackages[id.pkg] = true
+		t.programs[id.pkg].hasFailedTest = true
 		t.addFailure(id, id.name+" failed")
 	}
-	delete(t.outputs, id)
-	t.removeRunning(id.name)
 	t.job.Reporter.Report(test)
-}
-
-// failPackage fails the tests that a timeout, a panic or os.Exit left with no result.
-func (t *tally) failPackage(e event) {
-	for _, name := range slices.Clone(t.running) {
-		id := testID{pkg: e.Package, name: name}
-		if t.outputs[id] != nil {
-			t.endTest(id, Fail, e.Elapsed)
-		}
-	}
-	if !t.failedPackages[e.Package] {
-		t.addFailure(testID{pkg: e.Package}, e.Package+" failed outside any test")
-	}
 }
 
 func (t *tally) addFailure(id testID, what string) {
