@@ -16,7 +16,7 @@ func newImportCmd(a *app) *cobra.Command {
 		Use:   "import [TYPE=ID | TYPE]... --out DIR",
 		Short: "Write configuration for objects that already exist",
 		Long: "Read existing objects through the current build, and write a workspace for them in DIR, " +
-			"with ids turned into references and no secret in it. " +
+			"with ids and names turned into references and no secret in it. " +
 			"It changes no object, and succeeds only if a plan there holds imports and nothing else.\n\n" +
 			"A TYPE alone, or --all, finds the objects, if the provider has list resources and the engine has query.",
 		Example: `  tfdev import blog_post=42 blog_author=ada --out imported

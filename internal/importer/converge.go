@@ -40,7 +40,7 @@ func (j *Job) converge(ctx context.Context) (map[string][]byte, error) {
 		}
 		for _, o := range slices.Clone(j.objects) {
 			if fault, wrong := faults[o]; wrong {
-				j.drop(o, fault.problem)
+				j.drop(fault.problem, o)
 			}
 		}
 	}

@@ -16,7 +16,6 @@ import (
 	"github.com/tfdev/tfdev/internal/report"
 )
 
-// resolveTypes turns the requests into objects, and sees that the types to find can be listed.
 const (
 	orGiveIDs       = "Or give the ids, as TYPE=ID or with --from."
 	addListResource = "Add one with `tfdev add list-resource NAME`. " + orGiveIDs
@@ -24,11 +23,16 @@ const (
 
 // resolveTypes turns the requests into objects, and sees that the types to find can be listed.
 func (j *Job) resolveTypes(provider string, e *engine.Engine) error {
+	// A long list repeats its types, and to look for the nearest to an unknown one is slow.
+	fullNames, unknown := map[string]string{}, map[string]*report.Problem{}
 	for _, r := range j.requests {
-		fullName, unknown := j.resolveType(provider, r.Type)
-		r.Type = fullName
-		if unknown != nil {
-			j.drop(&object{request: r}, unknown)
+		written := r.Type
+		if fullNames[written] == "" {
+			fullNames[written], unknown[written] = j.resolveType(provider, written)
+		}
+		r.Type = fullNames[written]
+		if unknown[written] != nil {
+			j.fail(&object{request: r}, unknown[written])
 		} else {
 			j.objects = append(j.objects, &object{request: r})
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/diagnose"
 	"github.com/tfdev/tfdev/internal/engine"
+	"github.com/tfdev/tfdev/internal/proc"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/schema"
@@ -113,7 +114,11 @@ func (j *Job) Run(ctx context.Context, tools *toolset.Tools) (err error) {
 	if err != nil {
 		return err
 	}
-	files, err := j.compose(ctx)
+	// These plans change nothing and may take long, so the first interrupt stops them.
+	files, err := j.compose(proc.WithAbort(ctx, ctx))
+	if ctx.Err() != nil {
+		return errors.Join(ctx.Err(), j.session.Close(), undo())
+	}
 	if err == nil && len(j.objects) > 0 {
 		err = j.write(files)
 	}
@@ -173,9 +178,18 @@ func (j *Job) explain(o *engine.Outcome) report.Problems {
 	return slices.DeleteFunc(problems, func(p *report.Problem) bool { return p.Warning })
 }
 
-// drop gives up on one object.
-func (j *Job) drop(o *object, why *report.Problem) {
-	j.objects = slices.DeleteFunc(j.objects, func(other *object) bool { return other == o })
+// drop gives up on some objects.
+func (j *Job) drop(why *report.Problem, objects ...*object) {
+	dropped := map[*object]bool{}
+	for _, o := range objects {
+		dropped[o] = true
+		j.fail(o, why)
+	}
+	j.objects = slices.DeleteFunc(j.objects, func(o *object) bool { return dropped[o] })
+}
+
+// fail notes why the workspace lacks an object.
+func (j *Job) fail(o *object, why *report.Problem) {
 	j.failed = append(j.failed, Failed{o.Type, o.label(), why.What})
 	j.failures = append(j.failures, &report.Problem{
 		What:   fmt.Sprintf("cannot import %s=%s: %s", o.Type, o.label(), why.What),

@@ -19,7 +19,7 @@ func (j *Job) learnFromChanges(plan *tfjson.Plan) map[*object]blockFault {
 	wouldChange := func(o *object) bool { return changes[o.address()] != nil && !changes[o.address()].Actions.NoOp() }
 	faults := map[*object]blockFault{}
 	for _, o := range j.objects {
-		// While an object that it refers to would change, that one's id may be unknown.
+		// While an object that it refers to would change, that one's id or name may be unknown.
 		if wouldChange(o) && !slices.ContainsFunc(j.last.refersTo[o], wouldChange) {
 			faults[o] = o.learnFromChange(j.schema.Of("resource", o.Type), changes[o.address()])
 		}

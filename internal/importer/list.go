@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/csv"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,6 +22,7 @@ type request struct {
 const (
 	maxListSize = 32 * textfile.MiB
 	maxObjects  = 100_000
+	maxLines    = 2_000_000
 	listForm    = "Each line is TYPE=ID, or a type, an id and an optional name, " +
 		"with commas, semicolons, tabs or spaces between them. Quote an id that holds the separator."
 )
@@ -34,11 +34,7 @@ func readList(path string) ([]request, error) {
 	text, place := string(data), report.Place{File: path}
 	switch {
 	case errors.Is(err, textfile.ErrTooLarge) || len(text) > maxListSize:
-		return nil, &report.Problem{
-			What:  "the list is larger than 32 MiB",
-			Fix:   "Split it, and import each part into a folder of its own.",
-			Place: place,
-		}
+		return nil, tooLong(path, "is larger than 32 MiB")
 	case err != nil:
 		return nil, &report.Problem{What: "cannot read the list", Detail: err.Error(), Fix: "Correct --from."}
 	case !utf8.ValidString(text) || strings.ContainsAny(text, "\ufffd\x00"):
@@ -47,9 +43,21 @@ func readList(path string) ([]request, error) {
 	return parseList(path, strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(text))
 }
 
+func tooLong(path, how string) error {
+	return &report.Problem{
+		What:  "the list " + how,
+		Fix:   "Split it, and import each part into a folder of its own.",
+		Place: report.Place{File: path},
+	}
+}
+
 func parseList(path, text string) (requests []request, _ error) {
 	const maxProblems = 20
 	var problems report.Problems
+	// Rows that name no object take time too. An empty sheet may be saved with over a million.
+	if strings.Count(text, "\n") > maxLines {
+		return nil, tooLong(path, "has more than 2,000,000 lines")
+	}
 	lines := strings.Split(text, "\n")
 	layout, next := findHeader(lines)
 	for next < len(lines) && len(problems) < maxProblems {
@@ -72,13 +80,12 @@ func parseList(path, text string) (requests []request, _ error) {
 		}
 		r.place = place
 		requests = append(requests, r)
-	}
-	if len(requests) == 0 || len(requests) > maxObjects {
-		return nil, &report.Problem{
-			What:  fmt.Sprintf("the list names %d objects, and import takes from 1 to 100,000", len(requests)),
-			Fix:   listForm,
-			Place: report.Place{File: path},
+		if len(requests) > maxObjects {
+			return nil, tooLong(path, "names more than 100,000 objects")
 		}
+	}
+	if len(requests) == 0 {
+		return nil, &report.Problem{What: "the list names 0 objects", Fix: listForm, Place: report.Place{File: path}}
 	}
 	return requests, problems.Err()
 }

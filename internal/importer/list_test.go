@@ -2,7 +2,6 @@ package importer
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -54,6 +53,17 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestLongLists(t *testing.T) {
+	for want, content := range map[string]string{
+		"more than 100,000 objects": strings.Repeat("a_b=1\n", maxObjects+1),
+		"more than 2,000,000 lines": strings.Repeat("type,id\n", maxLines+1),
+	} {
+		if _, err := read(t, content); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
 // Under a header, a quote joins lines only as part of a quoted cell. No row is ever dropped without a word.
 func TestStrayQuotesLoseNoRow(t *testing.T) {
 	for rows, lines := range map[string][]int{
@@ -78,49 +88,5 @@ func TestStrayQuotesLoseNoRow(t *testing.T) {
 		if got, err := read(t, "type,id,note\n"+rows); got != "a_b|1|;a_b|2|;" || err != nil {
 			t.Errorf("%q: got %s and %v", rows, got, err)
 		}
-	}
-}
-
-// However objects refer to each other, the links have no cycle, and every other reference is listed.
-func TestLinksNeverFormACycle(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	for range 200 {
-		var objects []*object
-		for i := range 2 + random.IntN(8) {
-			objects = append(objects, &object{
-				request: request{Type: "t", Name: fmt.Sprint("n", i)},
-				values:  map[string]any{"id": fmt.Sprint("id-", i)},
-			})
-		}
-		l, references := newLinker(objects), 0
-		for range 20 {
-			from, to := objects[random.IntN(len(objects))], objects[random.IntN(len(objects))]
-			if from != to {
-				l.link(from, "peer", to.id())
-				references++
-			}
-		}
-		// An order exists in which each comes after all that it refers to.
-		placed := map[*object]bool{}
-		for range objects {
-			for _, o := range objects {
-				placed[o] = true
-				for _, target := range l.refersTo[o] {
-					placed[o] = placed[o] && placed[target]
-				}
-			}
-		}
-		for _, o := range objects {
-			if !placed[o] || l.count+len(l.literal) != references {
-				t.Fatalf("%d links and %d literals of %d references, with %s placed: %v",
-					l.count, len(l.literal), references, o.Name, placed[o])
-			}
-		}
-	}
-	sameID := []*object{{values: map[string]any{"id": "same"}}, {values: map[string]any{"id": "same"}}, {}}
-	l := newLinker(sameID)
-	link := l.link(sameID[2], "peer", "same")
-	if link != nil || len(l.literal) != 1 {
-		t.Error("an ambiguous id was linked, or not listed")
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
 )
 
@@ -24,7 +25,7 @@ func (j *Job) importBlock(body *hclwrite.Body, o *object, name string, generatin
 	if o.ID != "" {
 		block.SetAttributeValue("id", cty.StringVal(o.ID))
 	} else {
-		block.SetAttributeValue("identity", o.identity)
+		block.SetAttributeRaw("identity", tfconf.Tokens(o.identity))
 	}
 	// With a resource block there, that one names the provider.
 	if generating && !j.provider.implies(o.Type) {
@@ -68,14 +69,16 @@ func (j *Job) readInBatches(ctx context.Context) error {
 		unread := slices.DeleteFunc(slices.Clone(batch), func(o *object) bool { return o.values != nil })
 		switch {
 		case len(unread) == 0:
+		case len(unread) == len(batch) && tripsOverFor(errs):
+			if err := j.readAlone(ctx, unread); err != nil {
+				return err
+			}
 		case len(batch) == 1:
-			j.drop(unread[0], j.unreadable(errs))
+			j.drop(j.unreadable(errs), unread...)
 		case len(unread) < len(batch):
 			queue = append(queue, unread)
 		case retries >= mostRetries && len(errs) > 0:
-			for _, o := range unread {
-				j.drop(o, j.unreadable(errs))
-			}
+			j.drop(j.unreadable(errs), unread...)
 		default:
 			retries++
 			queue = append(queue, unread[:len(unread)/2], unread[len(unread)/2:])
@@ -137,7 +140,7 @@ func (j *Job) readSome(ctx context.Context, objects []*object) (errs report.Prob
 		if err != nil {
 			return err
 		}
-		for _, resource := range priorResources(plan) {
+		for _, resource := range resourcesIn(plan.PriorState) {
 			if o := named[resource.Name]; o != nil {
 				o.values = resource.AttributeValues
 			}
@@ -147,9 +150,9 @@ func (j *Job) readSome(ctx context.Context, objects []*object) (errs report.Prob
 	return errs, err
 }
 
-func priorResources(plan *tfjson.Plan) []*tfjson.StateResource {
-	if plan.PriorState == nil || plan.PriorState.Values == nil || plan.PriorState.Values.RootModule == nil {
+func resourcesIn(state *tfjson.State) []*tfjson.StateResource {
+	if state == nil || state.Values == nil || state.Values.RootModule == nil {
 		return nil
 	}
-	return plan.PriorState.Values.RootModule.Resources
+	return state.Values.RootModule.Resources
 }

@@ -16,7 +16,7 @@ type rendering struct {
 }
 
 func (j *Job) render() *rendering {
-	r := &rendering{linker: newLinker(j.objects), secrets: j.secrets()}
+	r := &rendering{linker: newLinker(j.objects, j.schema.ResourceSchemas), secrets: j.secrets()}
 	imports, resources := hclwrite.NewEmptyFile(), map[string]*hclwrite.File{}
 	for _, o := range j.objects {
 		if resources[o.Type] == nil {

@@ -17,7 +17,7 @@ type Imported struct {
 	Files   []string `json:"files"`
 	Objects []Object `json:"objects"`
 	Linked  int      `json:"linked"`
-	// Literal are the values that look like another object's id, but were not linked.
+	// Literal are the values that look like another object's id or name, but were not linked.
 	Literal []Literal `json:"literal"`
 	// Ignored are the arguments, other than secrets, that no configuration could match.
 	Ignored []string `json:"ignored"`
@@ -33,7 +33,7 @@ type Object struct {
 	ID      string `json:"id"`
 }
 
-// A Literal is an id that stays as it is.
+// A Literal is an id or a name that stays as it is.
 type Literal struct {
 	Address   string `json:"address"`
 	Attribute string `json:"attribute"`
@@ -88,7 +88,7 @@ func (r Imported) Lines() []report.Line {
 	objects, references := report.Count(len(r.Objects), "object"), report.Count(r.Linked, "reference")
 	lines := slices.Concat(
 		[]report.Line{report.Good.Linef(wrote, objects, r.Dir, references)},
-		listLines("these ids stay literal:", literals),
+		listLines("these look like references, but stay literal:", literals),
 		listLines("no configuration matches these, so their changes are ignored:", r.Ignored),
 		listLines("these variables need a value, which is in no file:", variables),
 	)

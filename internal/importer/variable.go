@@ -5,6 +5,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
 )
 
@@ -28,7 +29,7 @@ func (v variable) write(file *hclwrite.Body) {
 		body.SetAttributeRaw("type", hclwrite.TokensForIdentifier(v.typeText))
 	}
 	if v.preset != cty.NilVal {
-		body.SetAttributeValue("default", v.preset)
+		body.SetAttributeRaw("default", tfconf.Tokens(v.preset))
 	}
 	if v.Sensitive {
 		body.SetAttributeValue("sensitive", cty.True)
@@ -41,7 +42,7 @@ func envText(value cty.Value) string {
 	if value.Type() == cty.String && !value.IsNull() {
 		return value.AsString()
 	}
-	return string(hclwrite.TokensForValue(value).Bytes())
+	return string(tfconf.Tokens(value).Bytes())
 }
 
 // standIn returns the value that was read, or where none was, one that is only there to be ignored.

@@ -40,15 +40,24 @@ func (r *rendering) resource(body *hclwrite.Body, o *object, block *tfjson.Schem
 	if len(w.ignore) == 0 {
 		return
 	}
-	var names []hclwrite.Tokens
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(w.ignore))) {
-		names = append(names, hclwrite.TokensForIdentifier(name))
-	}
 	body.AppendNewline()
 	lifecycle := body.AppendNewBlock("lifecycle", nil).Body()
 	const why = "# The real values are not in this file, and an apply must not overwrite them.\n"
 	lifecycle.AppendUnstructuredTokens(hclwrite.Tokens{{Type: hclsyntax.TokenComment, Bytes: []byte(why)}})
-	lifecycle.SetAttributeRaw("ignore_changes", hclwrite.TokensForTuple(names))
+	lifecycle.SetAttributeRaw("ignore_changes", ignoreList(w.ignore))
+}
+
+func ignoreList(paths []string) hclwrite.Tokens {
+	var items []hclwrite.Tokens
+	for i, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+		item := hclwrite.TokensForIdentifier(path)
+		// Bare, an argument called "for" would start a for expression. Quotes cost only a warning.
+		if i == 0 && word.FindString(path) == "for" {
+			item = hclwrite.TokensForValue(cty.StringVal(path))
+		}
+		items = append(items, item)
+	}
+	return hclwrite.TokensForTuple(items)
 }
 
 func (w *writer) block(body *hclwrite.Body, at path, block *tfjson.SchemaBlock, values map[string]any) {
@@ -113,7 +122,7 @@ func (w *writer) isNoise(at path, a *tfjson.SchemaAttribute, value any) bool {
 	if w.legacy && tfstate.Zero(value) {
 		return true
 	}
-	telling := slices.Contains(nameAttributes, at.key) || w.links(w.o, value)
+	telling := slices.Contains(nameAttributes, at.key) || w.links(w.o, at.key, value)
 	return !telling && (a.Computed || a.Deprecated)
 }
 
@@ -154,7 +163,9 @@ func (w *writer) value(at path, value any) hclwrite.Tokens {
 		target := w.link(w.o, at.key, value)
 		if target != nil {
 			return hclwrite.TokensForTraversal(hcl.Traversal{
-				hcl.TraverseRoot{Name: target.Type}, hcl.TraverseAttr{Name: target.Name}, hcl.TraverseAttr{Name: "id"},
+				hcl.TraverseRoot{Name: target.of.Type},
+				hcl.TraverseAttr{Name: target.of.Name},
+				hcl.TraverseAttr{Name: target.attribute},
 			})
 		}
 		return hclwrite.TokensForValue(cty.StringVal(value))

@@ -15,6 +15,7 @@ func sdk() *schema.Provider {
 				"password": {Type: schema.TypeString, Required: true, Sensitive: true},
 				"backups":  {Type: schema.TypeList, Optional: true, Elem: text},
 				"routes":   {Type: schema.TypeMap, Optional: true, Elem: text},
+				"for":      {Type: schema.TypeString, Optional: true, Sensitive: true},
 				"url":      {Type: schema.TypeString, Optional: true},
 				"spare":    {Type: schema.TypeBool, Optional: true},
 				"public":   {Type: schema.TypeBool, Optional: true, Default: true},

@@ -66,6 +66,11 @@ func (network) ImportState(ctx context.Context, req resource.ImportStateRequest,
 	if strings.Contains(req.ID, "/") {
 		resp.Diagnostics.AddError("Malformed id", "An id has no slash.")
 	}
+	// A network can be imported by its name too, through a file that holds its id.
+	if load("names/"+req.ID, &req.ID) {
+		resp.State.SetAttribute(ctx, path.Root("id"), req.ID)
+		return
+	}
 	resource.ImportStatePassthroughWithIdentity(ctx, path.Root("id"), path.Root("id"), req, resp)
 }
 
