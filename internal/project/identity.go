@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 	"golang.org/x/mod/module"
@@ -45,7 +46,15 @@ func Identify(root string) Identity {
 }
 
 // A clue is what one place says of the provider's identity. Any part may be empty.
-type clue struct{ host, namespace, name string }
+type clue struct {
+	host, namespace, name string
+	mayBeStale            bool
+}
+
+func (c clue) doubted() clue {
+	c.mayBeStale = true
+	return c
+}
 
 // identify takes the name from the first clue that has one, and the namespace from the first that gives one for that
 // name. It runs on every save, so a clue is looked for only if those before it were not enough.
@@ -58,17 +67,22 @@ func (p *Project) identify() error {
 	if err != nil {
 		return err
 	}
+	misnamed := sync.OnceValue(p.illegalName)
 	for _, find := range []func() clue{
 		func() clue { return addressClue(addressSetting) },
 		func() clue { return addressClue(p.Served) },
 		p.remoteClue,
-		p.exampleClue,
+		func() clue { return p.exampleClue().doubted() },
 		p.typeNameClue,
-		p.moduleClue,
+		func() clue { return p.moduleClue().doubted() },
 	} {
 		c := find()
 		name, err := tfaddr.ParseProviderPart(c.name)
 		if err != nil {
+			continue
+		}
+		// Examples and module paths are often left over from a template, and must not hide a name that is illegal.
+		if p.Name == "" && c.mayBeStale && misnamed() != "" && !resembles(name, misnamed()) {
 			continue
 		}
 		p.Name = cmp.Or(p.Name, name)
@@ -83,6 +97,9 @@ func (p *Project) identify() error {
 			break
 		}
 	}
+	if p.Name == "" && misnamed() != "" {
+		return namingRule(misnamed())
+	}
 	if p.Name == "" {
 		return &report.Problem{
 			What: "cannot tell the name of the provider in " + p.Root,
@@ -90,6 +107,37 @@ func (p *Project) identify() error {
 		}
 	}
 	return nil
+}
+
+// illegalName returns the name that the provider gives itself, if the engines would refuse it.
+func (p *Project) illegalName() string {
+	name := p.servedName
+	if name == "" {
+		name = cmp.Or(source.Open(p.Root).TypeName(), p.remoteClue().name, p.moduleClue().name)
+	}
+	if _, err := tfaddr.ParseProviderPart(name); err == nil {
+		return ""
+	}
+	return name
+}
+
+var notInName = regexp.MustCompile(`[^a-z0-9]+`)
+
+// joined gives a name in lower case, with only its letters and digits.
+func joined(name string) string { return notInName.ReplaceAllString(strings.ToLower(name), "") }
+
+// resembles reports whether a legal name could stand for an illegal one, as my-cloud does for my_cloud_v2.
+func resembles(legal, illegal string) bool {
+	return strings.Contains(joined(illegal), joined(legal)) || strings.Contains(joined(legal), joined(illegal))
+}
+
+func namingRule(name string) error {
+	return &report.Problem{
+		What:   fmt.Sprintf("%q is not a legal provider name", name),
+		Detail: "The engines take only letters, digits and single dashes in it.",
+		Fix: fmt.Sprintf("Use a name such as %s in the served address, the names of the types, and the repository's. ",
+			cmp.Or(joined(name), "mycloud")) + "Until then, set name: in " + FileName + ".",
+	}
 }
 
 func (s Settings) address() (tfaddr.Provider, error) {
@@ -143,12 +191,20 @@ func (p *Project) remoteClue() clue {
 
 func (p *Project) moduleClue() clue {
 	unversioned, _, _ := module.SplitPathVersion(p.Module)
-	return cmp.Or(repositoryClue(unversioned), repositoryClue(path.Base(p.Main)), repositoryClue(filepath.Base(p.Root)))
+	var illegal clue
+	for _, text := range []string{unversioned, path.Base(p.Main), filepath.Base(p.Root)} {
+		c := repositoryClue(text)
+		if _, err := tfaddr.ParseProviderPart(c.name); err == nil {
+			return c
+		}
+		illegal = cmp.Or(illegal, c)
+	}
+	return illegal
 }
 
 // The groups are the owner, if a host comes before it, and the provider's name.
 var repositoryPattern = regexp.MustCompile(
-	`(?i)(?:^|[.:]\w+(?:/.*)?[:/]([\w-]+)/|/)terraform-provider-([a-z0-9-]+)(?:\.git)?/?$`,
+	`(?i)(?:^|[.:]\w+(?:/.*)?[:/]([\w-]+)/|/)terraform-provider-([\w-]+)(?:\.git)?/?$`,
 )
 
 // repositoryClue reads a remote's URL or a module path.

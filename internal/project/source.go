@@ -25,6 +25,8 @@ type Source struct {
 	Main string
 	// Served is the address that the main package serves, or zero.
 	Served tfaddr.Provider
+	// servedName ends the address that the main package serves, even one that is not legal.
+	servedName string
 }
 
 func (s Source) mainDir() string { return filepath.Join(s.Root, s.Main) }
@@ -178,6 +180,7 @@ func (m goModule) program(dir string, main *source.Package) Source {
 	if main == nil {
 		return program
 	}
+	program.servedName = main.ServedName()
 	if served := main.Served(); len(served) > 0 {
 		program.Served = served[0].Provider
 	}
