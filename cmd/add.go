@@ -27,9 +27,20 @@ func newAddCmd(a *app) *cobra.Command {
 		Long: `Write the code, test and example of a new KIND, and register it in a terraform-plugin-framework provider.
 
 KIND is resource, data-source, function, ephemeral-resource, list-resource or action.
-An attribute is NAME:TYPE[:required|optional|computed][:sensitive], and optional unless it says otherwise.
-TYPE is string, bool, int, number, or list, set or map of one, such as list(int); a bare list holds strings.`,
+A data source with no --attr gets the attributes of the resource of the same name.
+
+An attribute is NAME:TYPE, and a nested one is PARENT.NAME:TYPE, after its parent.
+TYPE is string, bool, int, number, object, or list, set or map of one, such as list(int); a bare list holds strings.
+Any of these may follow, each after a colon:
+
+  required, optional, computed   who sets it; optional unless it says, and optional:computed for either
+  sensitive                      the engine hides it
+  force-new                      a change replaces the object
+  once                           a secret that the API returns only when it creates the object
+  default=VALUE                  its value when left out; this one goes last`,
 		Example: `  tfdev add resource server --attr name:string:required --attr tags:map --attr ip:string:computed
+  tfdev add resource key --attr zone:string:force-new:default=eu --attr token:string:once
+  tfdev add resource firewall --attr 'rules:list(object)' --attr rules.port:int:required
   tfdev add data-source server
   tfdev add function slug --attr text:string`,
 		Args:              cobra.MatchAll(cobra.ExactArgs(2), checkKind),
@@ -40,6 +51,10 @@ TYPE is string, bool, int, number, or list, set or map of one, such as list(int)
 			if err != nil {
 				return err
 			}
+			// A folder that is the workspace only for being the current one may well be an example.
+			if !p.Here {
+				opts.Workspace = p.Workspace
+			}
 			result := edited{What: fmt.Sprintf("add %s %s", opts.Kind, opts.Name), DryRun: dryRun}
 			return a.edit(p.Root, result, func(root string) (*scaffold.Plan, error) {
 				return scaffold.Add(root, opts)
@@ -47,7 +62,7 @@ TYPE is string, bool, int, number, or list, set or map of one, such as list(int)
 		}),
 	}
 	command.Flags().StringArrayVar(&opts.Attributes, "attr", nil,
-		"an attribute, or a function's parameter, as `NAME:TYPE[:MODE][:sensitive]` (repeatable)")
+		"an attribute, or a function's parameter, as `NAME:TYPE[:WORD]...` (repeatable)")
 	dryRunFlag(command, &dryRun)
 	return command
 }

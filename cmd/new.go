@@ -7,7 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfdev/tfdev/internal/codebase"
 	"github.com/tfdev/tfdev/internal/cycle"
+	"github.com/tfdev/tfdev/internal/gen"
 	"github.com/tfdev/tfdev/internal/plugin"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
@@ -26,7 +28,8 @@ func newNewCmd(a *app) *cobra.Command {
 		Use:   "new NAME",
 		Short: "Write a new provider",
 		Long: "Write terraform-provider-NAME/: a terraform-plugin-framework provider with a resource, a data source, " +
-			"a test, and a workspace to try it in. It runs with no account.",
+			"a test, and a workspace to try it in. It runs with no account. Its licence is MPL-2.0 until you replace it. " +
+			"Outside a git repository, it becomes one.",
 		Example: `  tfdev new blog --up
   tfdev new my-cloud --namespace acme
   tfdev new my-cloud --from ../our-template`,
@@ -44,7 +47,15 @@ func newNewCmd(a *app) *cobra.Command {
 			if err := store.Trust(filepath.Join(opts.Dir, "testenv")); err != nil {
 				return err
 			}
-			a.ui.Report(created{Name: opts.Name, Dir: opts.Dir, Files: plan.Paths()})
+			result := created{Name: opts.Name, Dir: opts.Dir, Files: plan.Paths()}
+			if from == "" {
+				result.License = gen.Licence
+			}
+			result.GitInit, err = codebase.InitRepository(ctx, opts.Dir)
+			a.ui.Report(result)
+			if err != nil {
+				a.ui.Report(&report.Problem{Warning: true, What: "git init failed: " + err.Error(), Fix: "Run it yourself."})
+			}
 			a.remarks(opts.Dir, plan)
 			if up {
 				p, err := a.projectIn(opts.Dir)
@@ -82,10 +93,21 @@ type created struct {
 	Name  string   `json:"name"`
 	Dir   string   `json:"dir"`
 	Files []string `json:"files"`
+	// License is the SPDX name of the licence that tfdev chose. A template keeps its own.
+	License string `json:"license,omitempty"`
+	GitInit bool   `json:"git_init"`
 }
 
 func (created) Type() string { return "created" }
 
 func (c created) Lines() []report.Line {
-	return []report.Line{report.Good.Linef("wrote %s in %s", report.Count(len(c.Files), "file"), c.Dir)}
+	lines := []report.Line{report.Good.Linef("wrote %s in %s", report.Count(len(c.Files), "file"), c.Dir)}
+	if c.GitInit {
+		lines = append(lines, report.Plain.Linef("  It is a new git repository, with nothing committed yet."))
+	}
+	if c.License != "" {
+		const choice = "  LICENSE is %s, as in HashiCorp's providers. Replace it before you publish if you want another."
+		lines = append(lines, report.Plain.Linef(choice, c.License))
+	}
+	return lines
 }

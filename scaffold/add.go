@@ -24,9 +24,16 @@ type AddOptions struct {
 	Kind Kind
 	// Name may have the provider's prefix.
 	Name string
-	// Attributes each have the form NAME:TYPE[:required|optional|computed][:sensitive].
-	// For a function they are its parameters.
+	// Attributes each have the form NAME:TYPE[:WORD]...[:default=VALUE]. The words are
+	// required, optional, computed, sensitive, force-new and once. A nested attribute is
+	// called PARENT.NAME, and follows a parent whose type is object, or a collection of it.
+	// For a function they are its parameters. A data source with none gets those of the
+	// resource of the same name.
 	Attributes []string
+	// Workspace is the folder of .tf files that gets a block for a resource that works
+	// already. It is absolute, or relative to root. If empty, it is the one in the
+	// provider's settings, or else testenv.
+	Workspace string
 }
 
 // Add plans the code, test and example of a new resource or other kind, and
@@ -36,5 +43,10 @@ func Add(root string, opts AddOptions) (*Plan, error) {
 	if err != nil {
 		return nil, publicError(err)
 	}
-	return planEdit(root, func(code *codebase.Codebase) error { return gen.Add(code, component) })
+	return planEdit(root, func(code *codebase.Codebase) error {
+		if opts.Workspace != "" {
+			code.SetWorkspace(opts.Workspace)
+		}
+		return gen.Add(code, component)
+	})
 }

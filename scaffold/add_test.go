@@ -9,10 +9,15 @@ import (
 
 func addEveryKind(t *testing.T, root string) {
 	t.Helper()
-	for _, opts := range []AddOptions{
+	for _, added := range []struct {
+		kind       Kind
+		name       string
+		attributes []string
+	}{
 		{Resource, "server", []string{
 			"name:string:required", "size:int", "ratio:number", "on:bool", "tags:map", "ports:list(int)",
-			"ip:string:computed", "key:string:sensitive",
+			"ip:string:computed", "key:string:sensitive", "zone:string:force-new:default=a", "token:string:once",
+			"pin:int:computed:sensitive", "disk:object", "disk.size:int:optional:computed",
 		}},
 		{Resource, "type", []string{"id:string:computed"}},
 		{DataSource, "server", []string{"name:string:computed", "tags:map:computed"}},
@@ -22,7 +27,7 @@ func addEveryKind(t *testing.T, root string) {
 		{ListResource, "server", []string{"prefix:string"}},
 		{Action, "reboot", nil},
 	} {
-		applier(t)(Add(root, opts))
+		applier(t)(Add(root, AddOptions{Kind: added.kind, Name: added.name, Attributes: added.attributes}))
 	}
 }
 
@@ -65,7 +70,8 @@ func TestAddElsewhereMarksTheAPICalls(t *testing.T) {
 	for _, name := range []string{
 		"server_resource", "zones_data_source", "token_ephemeral_resource", "server_list_resource", "reboot_action",
 	} {
-		got.want(t, "internal/provider/"+name+".go", "// TODO", `AddError("Not implemented"`)
+		got.want(t, "internal/provider/"+name+".go", "// TODO", `AddError("Not implemented"`,
+			"client *client.Client\n", "req.ProviderData.(*client.Client)")
 	}
 	if got["testenv/main.tf"] != workspace {
 		t.Error("a resource that cannot be applied yet was put in testenv")
@@ -102,6 +108,33 @@ func TestAddFollowsTheCodeWhereItsTypesHaveAnotherPrefix(t *testing.T) {
 	readFiles(t, root).want(t, "examples/resources/blog_post/resource.tf", `resource "blog_post"`)
 }
 
+func TestAddWritesToTheWorkspace(t *testing.T) {
+	const block = `resource "blog_post" "first"`
+	for name, tc := range map[string]struct{ settings, option, config, want string }{
+		"of the settings": {"workspace: dev/one\n", "", "dev/one/main.tf", "dev/one/main.tf"},
+		"of the option":   {"workspace: testenv\n", "dev", "dev/main.tf", "dev/main.tf"},
+		"with no main.tf": {"workspace: dev\n", "", "dev/versions.tf", "dev/blog_post.tf"},
+		"outside":         {"workspace: ../dev\n", "", "../dev/main.tf", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			root := newProvider(t, NewOptions{Name: "blog"})
+			before := readFiles(t, root)["testenv/main.tf"]
+			files{"tfdev.yaml": tc.settings, tc.config: before}.write(t, root)
+			plan := applier(t)(Add(root, AddOptions{Kind: Resource, Name: "post", Workspace: tc.option}))
+
+			got := readFiles(t, root)
+			if got["testenv/main.tf"] != before {
+				t.Error("testenv, which is not the workspace, was changed")
+			}
+			if tc.want == "" {
+				files{"warnings": strings.Join(plan.Warnings(), "")}.want(t, "warnings", "outside the provider's folder")
+				return
+			}
+			got.want(t, tc.want, block)
+		})
+	}
+}
+
 func TestAddRefusals(t *testing.T) {
 	fresh := files{
 		"internal/provider/mine.go":          "package provider\n\ntype postObject int\n",
@@ -110,6 +143,12 @@ func TestAddRefusals(t *testing.T) {
 	old, _ := fixture(t, "time")
 	sdk, _ := fixture(t, "sdk")
 	oldRoot := old.write(t, t.TempDir())
+	protocol5 := newProvider(t, NewOptions{Name: "blog"})
+	main := strings.Replace(readFiles(t, protocol5)["main.go"], "Debug: ", "ProtocolVersion: 5, Debug: ", 1)
+	files{"main.go": main}.write(t, protocol5)
+	resourceWith := func(attributes string) AddOptions {
+		return AddOptions{Kind: Resource, Name: "x", Attributes: strings.Fields(attributes)}
+	}
 
 	for _, tc := range []struct {
 		root string
@@ -122,8 +161,13 @@ func TestAddRefusals(t *testing.T) {
 		{fresh, AddOptions{Kind: Resource, Name: "post"}, "mine.go already declares postObject"},
 		{fresh, AddOptions{Kind: Resource, Name: "page"}, "page_resource.go already exists"},
 		{fresh, AddOptions{Kind: ListResource, Name: "x"}, "add the resource x first"},
-		{fresh, AddOptions{Resource, "x", []string{"a:text"}}, "unknown type"},
-		{fresh, AddOptions{Resource, "x", []string{"id:int"}}, "computed string called id"},
+		{fresh, resourceWith("a:text"), "unknown type"},
+		{fresh, resourceWith("id:int"), "computed string called id"},
+		{fresh, resourceWith("a:object a.b:int:force-new"), "a.b: force-new"},
+		{fresh, resourceWith("a:object a.b:string:once"), "a.b: Read could not keep"},
+		{fresh, resourceWith("a:set(object) a.b:int:default=1"), "a.b: the framework cannot tell"},
+		{fresh, resourceWith("a:object:optional:computed a.b:int"), "a: an object that is"},
+		{protocol5, resourceWith("a:object a.b:int"), "serves protocol 5"},
 		{oldRoot, AddOptions{Kind: DataSource, Name: "x"}, "does not return its list in one place"},
 		{oldRoot, AddOptions{Kind: Action, Name: "x"}, "needs terraform-plugin-framework v1.16.0"},
 		{sdk.write(t, t.TempDir()), AddOptions{Kind: Resource, Name: "x"}, "SDKv2"},

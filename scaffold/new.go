@@ -30,6 +30,7 @@ type NewOptions struct {
 }
 
 // New plans a terraform-plugin-framework provider that runs with no account.
+// Its LICENSE is the Mozilla Public License 2.0.
 func New(opts NewOptions) (*Plan, error) {
 	names, dir, err := opts.resolve()
 	if err != nil {

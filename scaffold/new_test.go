@@ -77,6 +77,17 @@ func TestNewNeedsAnEmptyFolder(t *testing.T) {
 	}
 }
 
+func TestTheLicenceIsVerbatim(t *testing.T) {
+	own, err := os.ReadFile("../LICENSE") // tfdev has the same one.
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := readFiles(t, newProvider(t, NewOptions{Name: "blog"}))["LICENSE"]
+	if got != strings.ReplaceAll(string(own), "\r\n", "\n") {
+		t.Errorf("LICENSE is not the text of the MPL:\n%s", got)
+	}
+}
+
 func TestReleaseWorkflow(t *testing.T) {
 	root := t.TempDir()
 	plan, err := ReleaseWorkflow(root)

@@ -22,6 +22,8 @@ type Codebase struct {
 
 	// origin is the folder that the files were read from. For a copy, that is not the plan's.
 	origin string
+	// workspace overrules the settings, unless it is empty.
+	workspace string
 	// parsed spares a second parse of each version of a file.
 	parsed map[*edit.File]*source.File
 }

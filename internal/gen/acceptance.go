@@ -29,6 +29,8 @@ type testStep struct {
 	Blocks []string
 	// Import is the address to import, in a step that has no configuration.
 	Import string
+	// NotImported are the attributes that an import cannot give.
+	NotImported attributes
 	// Query is the address of the list block, in a step that runs a query.
 	Query string
 	// Checks are calls of functions in package resource.
@@ -102,8 +104,9 @@ func resourceSteps(c *component) ([]testStep, error) {
 		return nil, err
 	}
 	create.Checks = append(create.Checks, isSetCheck(address, "id"))
-	steps := []testStep{create, {Import: address}}
-	if len(c.Attributes.Inputs()) == 0 {
+	steps := []testStep{create, {Import: address, NotImported: c.Attributes.ReturnedOnce()}}
+	updatable := c.Attributes.Inputs().those(func(a attribute) bool { return !a.ForceNew })
+	if len(updatable) == 0 {
 		return steps, nil
 	}
 	update, err := apply(secondSample)
@@ -120,8 +123,27 @@ func lookupSteps(c *component, resource string) ([]testStep, error) {
 		}
 	}
 	block, err := lookup.render()
-	check := fmt.Sprintf(`TestCheckResourceAttrPair(%q, "id", %q, "id")`, "data."+address, address)
-	return []testStep{{Blocks: []string{resource, block}, Checks: []string{check}}}, err
+	step := testStep{Blocks: []string{resource, block}}
+	for _, a := range c.Attributes {
+		if a.Name != "id" && !c.followsResource {
+			continue // The resource may have no such attribute.
+		}
+		key := a.Name + a.sizeSuffix()
+		check := fmt.Sprintf("TestCheckResourceAttrPair(%q, %q, %q, %q)", "data."+address, key, address, key)
+		step.Checks = append(step.Checks, check)
+	}
+	return []testStep{step}, err
+}
+
+// sizeSuffix ends the flat key that counts what is in a collection or an object. It is empty for a primitive.
+func (a attribute) sizeSuffix() string {
+	switch {
+	case a.IsPrimitive():
+		return ""
+	case a.Collection == spec.List || a.Collection == spec.Set:
+		return ".#"
+	}
+	return ".%"
 }
 
 // functionSteps check that the first argument comes back. TestCheckOutput compares only strings.

@@ -36,6 +36,9 @@ func Add(code *codebase.Codebase, described spec.Component) error {
 		return err
 	}
 	plan := code.Plan
+	if c.Kind == spec.DataSource && (described.HasStandIns || len(described.Attributes) == 0) {
+		t.followResource(plan, c)
+	}
 	if err := t.fit(plan, c); err != nil {
 		return err
 	}
@@ -132,7 +135,8 @@ func (t target) writeCode(plan *edit.Plan, c *component) error {
 		return err
 	}
 	testFile := strings.TrimSuffix(c.File, ".go") + "_test.go"
-	for _, f := range []*source.File{source.Parse(c.File, code), source.Parse(testFile, test)} {
+	header := t.licenceHeader()
+	for _, f := range []*source.File{source.Parse(c.File, header+code), source.Parse(testFile, header+test)} {
 		if err := t.checkNamesAreFree(f); err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tfdev/tfdev/internal/naming"
+	"github.com/tfdev/tfdev/internal/source"
 	"github.com/tfdev/tfdev/internal/spec"
 )
 
@@ -23,10 +24,17 @@ type component struct {
 
 	// Client is the file client's import path, in a provider that has one.
 	Client string
+	// ProviderData is the type that the provider hands its components, in one that has no file client.
+	// It is zero if no component shows it.
+	ProviderData source.TypeRef
 	// UsesClient says that the code keeps or reads objects through that client. Otherwise it has TODOs.
 	UsesClient bool
 	// HasIdentity says that the provider's framework has resource identities.
 	HasIdentity bool
+	// hasNonNullState says that it has the plan modifier UseNonNullStateForUnknown.
+	hasNonNullState bool
+	// followsResource says that a data source has the attributes of the resource of the same name.
+	followsResource bool
 	// listedResourceConverts is Converts of the resource that a list resource lists.
 	listedResourceConverts bool
 }
@@ -42,7 +50,7 @@ func newComponent(prefix string, described spec.Component) *component {
 		Prefix:      prefix,
 		Description: cmp.Or(described.Description, defaultDescription),
 	}
-	c.Attributes = attributesOf(c.Stem()+c.Interface, described.Attributes)
+	c.Attributes = attributesOf(c, nil, described.Attributes)
 	return c
 }
 
@@ -51,6 +59,9 @@ func (c *component) TypeName() string { return c.Prefix + "_" + c.Name }
 
 // GoType implements the component: DNSZoneResource.
 func (c *component) GoType() string { return naming.Exported(c.Name) + c.Interface }
+
+// Receiver names the receiver of that type's methods: r, for a resource.
+func (c *component) Receiver() string { return c.Package[:1] }
 
 // Stem starts the unexported names that a resource shares with its data source and list resource: dnsZone.
 func (c *component) Stem() string { return naming.Unexported(c.Name) }

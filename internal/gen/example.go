@@ -2,10 +2,7 @@ package gen
 
 import (
 	"path"
-	"slices"
-	"strings"
 
-	"github.com/tfdev/tfdev/internal/codebase"
 	"github.com/tfdev/tfdev/internal/edit"
 	"github.com/tfdev/tfdev/internal/spec"
 )
@@ -53,41 +50,4 @@ func writeExamples(plan *edit.Plan, c *component) error {
 		return nil
 	}
 	return createIfMissing("import.sh", "terraform import "+c.TypeName()+".example ID\n")
-}
-
-const (
-	workspaceDir  = "testenv"
-	workspaceFile = workspaceDir + "/main.tf"
-)
-
-// addToWorkspace lets the next cycle apply a resource that works already.
-func addToWorkspace(code *codebase.Codebase, c *component) error {
-	main := code.Plan.File(workspaceFile)
-	if c.Kind != spec.Resource || !c.UsesClient || main == nil {
-		return nil
-	}
-	workspace := code.Configurations()[workspaceDir]
-	isThereAlready := slices.ContainsFunc(workspace.Blocks, func(b codebase.TypedBlock) bool {
-		return b.Mode == "resource" && b.TypeName == c.TypeName()
-	})
-	if isThereAlready {
-		return nil
-	}
-	if _, isRequired := workspace.Sources[c.Prefix]; !isRequired {
-		code.Plan.Warn("%s is not in testenv/, which does not require a provider called %s.", c.TypeName(), c.Prefix)
-		return nil
-	}
-	block, err := c.usage("first").render()
-	if err != nil {
-		return err
-	}
-	return code.Plan.SetText(main.Path, strings.TrimRight(main.Text, "\n")+"\n\n"+block)
-}
-
-// EnsureWorkspace gives a provider that has no workspace one that only requires it.
-func EnsureWorkspace(code *codebase.Codebase, names Names) error {
-	if code.Configurations()[workspaceDir] != nil {
-		return nil
-	}
-	return create(code.Plan, workspaceFile, "from/main.tf", names)
 }

@@ -15,7 +15,17 @@ import (
 func (t target) fit(plan *edit.Plan, c *component) error {
 	framework := t.provider.Module.Requires(source.FrameworkModule)
 	c.HasIdentity = semver.Compare(framework, firstFrameworkWithIdentity) >= 0
+	c.hasNonNullState = semver.Compare(framework, firstFrameworkWithNonNullState) >= 0
 	c.Client = t.pkg.FileClient()
+	if c.Client == "" && c.Kind != spec.Function {
+		c.ProviderData = t.providerData(c)
+	}
+	if i := slices.IndexFunc(c.Attributes, isObject); i >= 0 && t.provider.Module.ServesProtocol5() {
+		return &report.Problem{
+			What: c.Attributes[i].Name + ": the provider serves protocol 5, which has no nested attributes",
+			Fix:  "leave it out, and write it as a block by hand",
+		}
+	}
 
 	switch c.Kind {
 	case spec.Resource:
@@ -30,6 +40,9 @@ func (t target) fit(plan *edit.Plan, c *component) error {
 
 func fitResource(c *component) error {
 	c.UsesClient = c.Client != ""
+	if err := c.Attributes.checkPlannable(); err != nil {
+		return err
+	}
 	i := indexOfID(c.Attributes)
 	if i < 0 {
 		return nil
@@ -52,9 +65,9 @@ func (t target) fitDataSource(c *component) {
 		return
 	}
 	if indexOfID(c.Attributes) < 0 {
-		c.Attributes = slices.Insert(c.Attributes, 0, attribute{Attribute: spec.Attribute{
+		c.Attributes = slices.Insert(c.Attributes, 0, attribute{owner: c, Attribute: spec.Attribute{
 			Name:        "id",
-			Description: "Identifier of the object to look up.",
+			Description: lookupDescription,
 			Type:        spec.String,
 			Mode:        spec.Required,
 		}})
@@ -64,17 +77,13 @@ func (t target) fitDataSource(c *component) {
 }
 
 func (t target) fitListResource(plan *edit.Plan, c *component) error {
-	sameName := t.provider.WithTypeName(c.TypeName())
-	i := slices.IndexFunc(sameName, func(other source.Component) bool {
-		return other.Kind == spec.Resource && other.IsFramework()
-	})
-	if i < 0 {
+	listed, exists := t.resourceCalled(c.TypeName())
+	if !exists {
 		return &report.Problem{
 			What: "a list resource lists the framework resource of the same name, and there is no " + c.TypeName(),
 			Fix:  "add the resource " + c.Name + " first",
 		}
 	}
-	listed := sameName[i]
 	if listed.Method("IdentitySchema").Node == nil {
 		plan.Warn("Give %s in %s an IdentitySchema method: the engine lists only resources that have an identity.",
 			listed.GoType, listed.File().Path)
@@ -86,6 +95,16 @@ func (t target) fitListResource(plan *edit.Plan, c *component) error {
 		c.listedResourceConverts = fromObject.Type.Params.NumFields() > 1
 	}
 	return nil
+}
+
+// resourceCalled finds one of the provider's framework resources.
+func (t target) resourceCalled(typeName string) (source.Component, bool) {
+	for _, c := range t.provider.WithTypeName(typeName) {
+		if c.Kind == spec.Resource && c.IsFramework() {
+			return c, true
+		}
+	}
+	return source.Component{}, false
 }
 
 // hasResourceInFileClient reports whether a resource with the component's name still has the declarations that
@@ -102,3 +121,5 @@ func indexOfID(all attributes) int {
 }
 
 func isString(a attribute) bool { return a.IsPrimitive() && a.Type == spec.String }
+
+func isObject(a attribute) bool { return a.Type == spec.Object }

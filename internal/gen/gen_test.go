@@ -182,21 +182,76 @@ func TestNestedAttributes(t *testing.T) {
 	}
 }
 
-func TestNestedAttributesWorkInTerraform(t *testing.T) {
+func addParsed(t *testing.T, code *codebase.Codebase, kind spec.Kind, name, attributes string) {
+	t.Helper()
+	c, err := spec.Parse(kind, name, strings.Fields(attributes))
+	must(t, err)
+	must(t, Add(code, c))
+}
+
+// addVault adds a resource that has every word of --attr, and what is derived from it.
+func addVault(t *testing.T, code *codebase.Codebase) {
+	t.Helper()
+	addParsed(t, code, spec.Resource, "vault", `name:string zone:string:force-new:default=eu:1 on:bool:default=true
+		size:int:optional:computed ratio:number:default=0.1 tags:map:default= url:string:computed
+		class:string:optional:computed:force-new codes:list:computed:sensitive
+		key:string:computed:sensitive token:string:once
+		rules:list(object) rules.port:int:required rules.protocol:string:default=tcp rules.state:string:computed
+		disk:object disk.size:int:optional:computed`)
+	addParsed(t, code, spec.DataSource, "vault", "")
+	addParsed(t, code, spec.ListResource, "vault", "")
+	addParsed(t, code, spec.DataSource, "vault_zone", "name:string:optional:computed")
+}
+
+func TestPlanModifiersAndNotes(t *testing.T) {
+	code := newProvider(t)
+	addVault(t, code)
+	const path = "internal/provider/vault_resource.go"
+	for part, want := range map[string]int{
+		".UseStateForUnknown()":          7, // id, size, url, class, codes, key and token
+		".UseNonNullStateForUnknown()":   1, // disk.size, but not rules.state
+		".RequiresReplace()":             1,
+		".RequiresReplaceIfConfigured()": 1,
+	} {
+		if got := strings.Count(code.Plan.File(path).Text, part); got != want {
+			t.Errorf("%s comes %d times, want %d", part, got, want)
+		}
+	}
+	wantString(t, code.Plan, path, "The zone. Defaults to `\"eu:1\"`. Changing it replaces the object.")
+
+	dataSource := code.Plan.File("internal/provider/vault_data_source.go").Text
+	if !strings.Contains(dataSource, `"The zone.",`) || strings.Contains(dataSource, "token") {
+		t.Errorf("the data source does not follow the resource:\n%s", dataSource)
+	}
+}
+
+func TestAddedCodeWorksInTerraform(t *testing.T) {
 	if testing.Short() {
 		t.Skip("compiles a provider")
 	}
 	terraform := e2e.Engine(t, "terraform")
 	code := newProvider(t)
 	addNested(t, code)
+	addVault(t, code)
+
+	// The API fills in the url. Outside the generated tests, whose name is "one", it also gives two secrets once.
+	const vault, created = "internal/provider/vault_resource.go", "	plan.ID = types.StringValue(id)\n"
+	replaceIn(t, code, vault, "	id, err := r.client.Create", "object.URL = \"minted\"\nid, err := r.client.Create")
+	replaceIn(t, code, vault, created, created+"if plan.Name.ValueString() != \"one\" {\n"+
+		"object.Key, object.Token = object.URL, &object.URL\n}\n")
+	awkward, err := os.ReadFile("testdata/awkward_test.go.txt")
+	must(t, err)
+	must(t, code.Plan.Create("internal/provider/awkward_test.go", string(awkward)))
 	must(t, code.Plan.Apply())
 
-	command := exec.CommandContext(t.Context(), "go", "test", "-v", "-run", "Firewall|Nested", "./internal/provider")
+	command := exec.CommandContext(t.Context(), "go", "test", "-v", "-run", "Firewall|Nested|Vault", "./internal/provider")
 	command.Dir = code.Plan.Root()
 	command.Env = append(e2e.Env(t, t.TempDir(), "terraform"),
 		"CGO_ENABLED=0", "GOWORK=off", "TF_ACC=1", "TF_ACC_TERRAFORM_PATH="+terraform)
 	out, err := command.CombinedOutput()
-	if err != nil || !strings.Contains(string(out), "--- PASS: TestAccFirewallResource") {
-		t.Errorf("%v\n%s", err, out)
+	for _, test := range []string{"FirewallResource", "VaultDataSource", "VaultWithAwkwardValues"} {
+		if err != nil || !strings.Contains(string(out), "--- PASS: TestAcc"+test) {
+			t.Fatalf("%s: %v\n%s", test, err, out)
+		}
 	}
 }

@@ -51,4 +51,7 @@ var kinds = map[spec.Kind]kindInfo{
 	},
 }
 
-const firstFrameworkWithIdentity = "v1.15.0"
+const (
+	firstFrameworkWithIdentity     = "v1.15.0"
+	firstFrameworkWithNonNullState = "v1.17.0"
+)

@@ -61,6 +61,9 @@ func NamesFor(name, namespace, module string) (Names, error) {
 	return names, nil
 }
 
+// Licence is the SPDX name of the LICENSE that Provider writes. Its text needs no owner or year filled in.
+const Licence = "MPL-2.0"
+
 // Provider adds to the plan a whole provider that runs with no account.
 func Provider(plan *edit.Plan, names Names) error {
 	const dir = "templates/provider"

@@ -25,7 +25,10 @@ import (
 var templates embed.FS
 
 // Whatever is not a checked name goes into Go through one of these, and so stays text.
-var templateFuncs = template.FuncMap{"quote": strconv.Quote, "multiline": multiline}
+var templateFuncs = template.FuncMap{"quote": strconv.Quote, "multiline": multiline, "valueKinds": valueKinds}
+
+// valueKinds start the names of the framework's packages of defaults and plan modifiers.
+func valueKinds() []string { return strings.Fields("bool float64 int64 list map object set string") }
 
 // multiline gives a Go literal for lines of text, which is a raw one wherever that can hold them.
 func multiline(text string) string {

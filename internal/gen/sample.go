@@ -19,6 +19,14 @@ var (
 // sampleKey is the key of the one element of a sample map.
 const sampleKey = "key"
 
+// of gives the sample for one attribute. One that would replace the object never changes, so that Update gets to run.
+func (s sample) of(a attribute) sample {
+	if a.ForceNew {
+		return firstSample
+	}
+	return s
+}
+
 // literal is valid in both Go and HCL.
 func (s sample) literal(primitive spec.Type) string {
 	if primitive == spec.String {
@@ -33,7 +41,7 @@ type argument struct{ Name, Value string }
 func (s sample) arguments(all attributes) []argument {
 	var arguments []argument
 	for _, a := range all.Inputs() {
-		arguments = append(arguments, argument{Name: a.Name, Value: s.expression(a)})
+		arguments = append(arguments, argument{Name: a.Name, Value: s.of(a).expression(a)})
 	}
 	return arguments
 }
@@ -83,9 +91,9 @@ func (s sample) stateValues(keyPrefix string, all attributes) []stateValue {
 			key += "." + sampleKey
 		}
 		if a.Type == spec.Object {
-			values = append(values, s.stateValues(key+".", a.Nested())...)
+			values = append(values, s.of(a).stateValues(key+".", a.Nested())...)
 		} else {
-			values = append(values, stateValue{key, s[a.Type]})
+			values = append(values, stateValue{key, s.of(a)[a.Type]})
 		}
 	}
 	return values

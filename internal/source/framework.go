@@ -110,7 +110,30 @@ func (p *Package) metadataMethods() iter.Seq[metadataMethod] {
 }
 
 func isMetadataMethod(fn *ast.FuncDecl) bool {
-	return fn.Name.Name == "Metadata" && fn.Recv != nil && fn.Body != nil && len(fn.Type.Params.List) == 3
+	return fn.Name.Name == "Metadata" && hasFrameworkSignature(fn)
+}
+
+// hasFrameworkSignature reports whether a function is a method that could take a context, a request and a response.
+func hasFrameworkSignature(fn *ast.FuncDecl) bool {
+	return fn.Recv != nil && fn.Body != nil && len(fn.Type.Params.List) == 3
+}
+
+// ServesProtocol5 reports whether a main package asks for version 5 of the plugin protocol, and none for version 6.
+func (m *Module) ServesProtocol5() bool {
+	var has5, has6 bool
+	for _, f := range m.Files() {
+		if f.IsTest() || f.PackageName() != "main" {
+			continue
+		}
+		for _, importPath := range f.Imports {
+			has5 = has5 || usualName(importPath) == "tf5server"
+			has6 = has6 || usualName(importPath) == "tf6server"
+		}
+		for field := range Nodes[*ast.KeyValueExpr](f.Syntax) {
+			has5 = has5 || LastName(field.Key) == "ProtocolVersion" && f.TextOf(field.Value) == "5"
+		}
+	}
+	return has5 && !has6
 }
 
 // name gives the name that the method leaves in its response.

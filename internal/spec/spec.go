@@ -13,6 +13,8 @@ type Component struct {
 	Description string
 	// Attributes are a function's parameters, in order.
 	Attributes []Attribute
+	// HasStandIns says that nobody asked for these Attributes: they are only there to be copied.
+	HasStandIns bool
 }
 
 // A Kind is a sort of component.
@@ -41,10 +43,20 @@ type Attribute struct {
 	// Type is that of the value, or of each element of a Collection.
 	Type       Type
 	Collection Collection
-	// Attributes are those nested in an Object. gen renders them, but --attr has no way to say them.
+	// Attributes are those nested in an Object.
 	Attributes []Attribute
 	Mode       Mode
 	Sensitive  bool
+
+	// The rest is for resources alone.
+
+	// ForceNew says that a change replaces the object.
+	ForceNew bool
+	// Once says that the API returns the value only when it creates the object.
+	Once bool
+	// Default is the value of an OptionalComputed attribute that is left out: a string as it is, and a bool or a
+	// number as Go writes it. A collection's is "", for no elements.
+	Default *string
 }
 
 // A Type is the type of one value.
@@ -73,9 +85,17 @@ const (
 // A Mode says who gives an attribute its value.
 type Mode string
 
-// The modes, as the framework spells them.
+// The modes, as the framework spells them. OptionalComputed is both of its flags at once.
 const (
 	Required Mode = "Required"
 	Optional Mode = "Optional"
 	Computed Mode = "Computed"
+
+	OptionalComputed Mode = "OptionalComputed"
 )
+
+// IsInput reports whether a configuration may give the value.
+func (m Mode) IsInput() bool { return m != Computed }
+
+// IsOutput reports whether the provider may give the value.
+func (m Mode) IsOutput() bool { return m == Computed || m == OptionalComputed }

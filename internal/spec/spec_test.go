@@ -1,9 +1,12 @@
 package spec
 
 import (
+	"errors"
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/tfdev/tfdev/internal/report"
 )
 
 func TestParseAttribute(t *testing.T) {
@@ -15,12 +18,33 @@ func TestParseAttribute(t *testing.T) {
 		"a:map(bool):sensitive":     {Type: Bool, Collection: Map, Mode: Optional, Sensitive: true},
 		"a:set:sensitive:required":  {Type: String, Collection: Set, Mode: Required, Sensitive: true},
 		"a:bool:computed:sensitive": {Type: Bool, Mode: Computed, Sensitive: true},
+		"a:int:optional:computed":   {Type: Int64, Mode: OptionalComputed},
+		"a:int:computed:optional":   {Type: Int64, Mode: OptionalComputed},
+		"a:int:force-new:required":  {Type: Int64, Mode: Required, ForceNew: true},
+		"a:string:once":             {Type: String, Mode: Computed, Sensitive: true, Once: true},
+		"a:string:default=http://x": {Type: String, Mode: OptionalComputed, Default: new("http://x")},
+		"a:string:default=":         {Type: String, Mode: OptionalComputed, Default: new("")},
+		"a:int:default=010":         {Type: Int64, Mode: OptionalComputed, Default: new("10")},
+		"a:number:default=.50":      {Type: Float64, Mode: OptionalComputed, Default: new("0.5")},
+		"a:set:default=[]":          {Type: String, Collection: Set, Mode: OptionalComputed, Default: new("")},
 	} {
 		want.Name, want.Description = "a", "The a."
 		got, err := Parse(Resource, "x", []string{text})
 		if err != nil || !reflect.DeepEqual(got.Attributes, []Attribute{want}) {
 			t.Errorf("%s gave %+v and %v, want %+v", text, got.Attributes, err, want)
 		}
+	}
+}
+
+func TestParseNestedAttributes(t *testing.T) {
+	got, err := Parse(Resource, "x", strings.Fields(
+		"rules:list(object) status:object:computed rules.source:object status.code:int rules.source.port:int:required"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	port, code := got.Attributes[0].Attributes[0].Attributes[0], got.Attributes[1].Attributes[0]
+	if port.Name != "port" || port.Mode != Required || code.Name != "code" || code.Mode != Computed {
+		t.Errorf("got %+v", got.Attributes)
 	}
 }
 
@@ -45,11 +69,28 @@ func TestParseRefusals(t *testing.T) {
 		{Resource, "a:int:required:computed", "cannot be"},
 		{Resource, "a1:int a_1:int", "both be the field A1"},
 		{Resource, strings.Repeat("a:int ", 501), "more than 500"},
+		{Resource, "a:int:forcenew", `cannot be "forcenew"`},
+		{Resource, "a:int:computed:force-new", "cannot change a computed"},
+		{Resource, "a:string:required:once", "only the API gives"},
+		{Resource, "a:list:once", "for a string"},
+		{Resource, "a:int:required:default=1", "only an optional"},
+		{Resource, "a:int:default=1.5", "whole number"},
+		{Resource, "a:number:default=NaN", "write a number"},
+		{Resource, "a:bool:default=yes", "true or false"},
+		{Resource, "a:list:default=x", "empty collection"},
+		{Resource, "a:string:default=x:sensitive", "put default=VALUE last"},
+		{Resource, "a.b:int", "does not come before it"},
+		{Resource, "a:int a.b:int", "only an object"},
+		{Resource, "a:object", "needs nested attributes"},
+		{Resource, "a:object:computed a.b:int:required", "inside a computed object"},
+		{Resource, strings.Repeat("a.", 10) + "a:int", "more than 10 deep"},
+		{DataSource, "a:int:default=1", "only a resource's"},
 		{Action, "a:string:computed", "no computed or sensitive"},
 		{ListResource, "a:set", "no sets"},
 	} {
 		_, err := Parse(tc.kind, "x", strings.Fields(tc.attributes))
-		if err == nil || !strings.Contains(err.Error(), tc.want) {
+		problem, isRefused := errors.AsType[*report.Problem](err)
+		if !isRefused || !strings.Contains(problem.What+problem.Fix, tc.want) {
 			t.Errorf("%s %.40s gave %v, want %q", tc.kind, tc.attributes, err, tc.want)
 		}
 	}

@@ -60,15 +60,25 @@ func (a Attribute) validate(kind Kind) error {
 
 	isComplete := slices.Contains([]Type{String, Bool, Int64, Float64, Object}, a.Type) &&
 		slices.Contains([]Collection{Single, List, Set, Map}, a.Collection) &&
-		slices.Contains([]Mode{Required, Optional, Computed}, a.Mode)
+		slices.Contains([]Mode{Required, Optional, Computed, OptionalComputed}, a.Mode)
 	hasOnlyInputs := kind == Function || kind == Action || kind == ListResource
 	isObject := a.Type == Object
 	switch {
 	case !isComplete:
 		return refuse("its type or mode is unknown", "give it a known type and mode")
-	case isObject != (len(a.Attributes) > 0):
-		return refuse("an object needs nested attributes, and nothing else has any", "correct its type")
-	case hasOnlyInputs && (a.Mode == Computed || a.Sensitive):
+	case isObject && len(a.Attributes) == 0:
+		return refuse("an object needs nested attributes", "add one after it, such as "+a.Name+".name:string")
+	case !isObject && len(a.Attributes) > 0:
+		return refuse("only an object has nested attributes", "make its type object, or a list, set or map of object")
+	case kind != Resource && (a.ForceNew || a.Once || a.Default != nil):
+		return refuse("only a resource's attribute can have force-new, once or a default", "leave that out")
+	case a.ForceNew && !a.Mode.IsInput():
+		return refuse("a configuration cannot change a computed attribute", "leave force-new out, or add optional")
+	case a.Once && (a.Mode != Computed || a.Type != String || a.Collection != Single):
+		return refuse("once is for a string that only the API gives", "write "+a.Name+":string:once")
+	case a.Default != nil && a.Mode != OptionalComputed:
+		return refuse("only an optional attribute can have a default", "make it optional")
+	case hasOnlyInputs && (a.Mode.IsOutput() || a.Sensitive):
 		what := "the framework has no computed or sensitive " + kind.Label() + " attributes"
 		return refuse(what, "make it required or optional")
 	case kind == ListResource && a.Collection == Set:
