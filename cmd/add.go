@@ -47,7 +47,7 @@ Any of these may follow, each after a colon:
 		ValidArgsFunction: completeKind,
 		RunE: a.run(func(_ context.Context, args []string) error {
 			opts.Kind, opts.Name = scaffold.Kind(args[0]), args[1]
-			p, err := a.project()
+			p, err := a.projectToEdit(dryRun)
 			if err != nil {
 				return err
 			}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfdev/tfdev/internal/edit"
+	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/scaffold"
 )
@@ -19,6 +21,11 @@ type planMaker func(root string) (*scaffold.Plan, error)
 
 // edit plans a change, applies it unless result is a dry run's, and reports result with the rest filled in.
 func (a *app) edit(root string, result edited, makePlan planMaker) error {
+	if !result.DryRun {
+		if err := a.makeWhole(root); err != nil {
+			return err
+		}
+	}
 	plan, err := makePlan(root)
 	if err != nil {
 		return err
@@ -32,6 +39,29 @@ func (a *app) edit(root string, result edited, makePlan planMaker) error {
 	a.ui.Report(result)
 	a.remarks(root, plan)
 	return nil
+}
+
+// projectToEdit first makes the module here whole, since half of a rename may not load as a project.
+func (a *app) projectToEdit(dryRun bool) (*project.Project, error) {
+	root := a.dir
+	for !edit.Exists(filepath.Join(root, "go.mod")) && filepath.Dir(root) != root {
+		root = filepath.Dir(root)
+	}
+	if !dryRun {
+		if err := a.makeWhole(root); err != nil {
+			return nil, err
+		}
+	}
+	return a.project()
+}
+
+// makeWhole undoes or finishes an edit in root that a kill cut short.
+func (a *app) makeWhole(root string) error {
+	outcome, err := scaffold.Recover(root)
+	if outcome != "" {
+		a.ui.Report(&report.Problem{Warning: true, What: outcome})
+	}
+	return err
 }
 
 // remarks reports what a plan has to say beyond its files.

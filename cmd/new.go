@@ -37,6 +37,9 @@ func newNewCmd(a *app) *cobra.Command {
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			opts.Name = args[0]
 			opts.Dir = project.Abs(a.dir, cmp.Or(opts.Dir, plugin.Prefix+opts.Name))
+			if err := a.makeWhole(opts.Dir); err != nil {
+				return err
+			}
 			plan, err := a.planNew(ctx, from, opts)
 			if err != nil {
 				return err

@@ -69,7 +69,7 @@ func newRenameResourceCmd(a *app) *cobra.Command {
 
 // rename is edit, with a warning for a workspace that it cannot reach.
 func (a *app) rename(result edited, makePlan planMaker) error {
-	p, err := a.project()
+	p, err := a.projectToEdit(result.DryRun)
 	if err != nil {
 		return err
 	}

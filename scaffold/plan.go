@@ -44,8 +44,24 @@ func (p *Plan) Doubts() []Doubt {
 // Diff shows the plan as a unified diff, with git's headers for moved files.
 func (p *Plan) Diff() string { return p.edits.Diff() }
 
-// Apply writes the whole plan, or leaves the files as they were.
+// Apply writes the whole plan, or leaves the files as they were. If the process
+// is killed meanwhile, every operation refuses the folder until [Recover] has run.
 func (p *Plan) Apply() error { return publicError(p.edits.Apply()) }
+
+// Recover undoes or finishes a plan whose Apply in root was cut short, and keeps
+// every edit that was saved since. It returns a sentence that says which it did,
+// or "" if the folder was whole.
+func Recover(root string) (string, error) {
+	const cutShort = "An earlier command was cut short while it wrote files in "
+	recovery, err := edit.Recover(root)
+	switch recovery {
+	case edit.Undone:
+		return cutShort + root + ". What it had written is now undone.", publicError(err)
+	case edit.Finished:
+		return cutShort + root + ". It is now finished.", publicError(err)
+	}
+	return "", publicError(err)
+}
 
 // Error is a refusal: the request cannot be met, and nothing was written.
 type Error struct {

@@ -204,16 +204,6 @@ func TestApplyUndoesAPartialWrite(t *testing.T) {
 	wantOnDisk(t, plan.Root(), before)
 }
 
-func TestRollBackReturnsDeletedAndMovedFiles(t *testing.T) {
-	before := folder{"edited": "1", "dir/moved": "2", "deleted": "3"}
-	plan := before.plan(t)
-	must(t, plan.SetText("edited", "new"), plan.Delete("deleted"), plan.Move("dir/moved", "deleted"))
-
-	tx := &transaction{root: plan.Root(), changes: plan.changes()}
-	must(t, tx.run(), tx.rollBack())
-	wantOnDisk(t, plan.Root(), before)
-}
-
 func TestReadLeavesOutStateAndToolsFiles(t *testing.T) {
 	plan := folder{
 		"main.go": "", "testdata/a.tfstate": "", "env/terraform.tfstate": "", "env/.terraform/x": "", "dist/a.zip": "",

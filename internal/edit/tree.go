@@ -17,6 +17,9 @@ const maxFiles = 100_000
 // Read starts a plan from the files under root, less the engine's state and whatever tools made or fetched.
 // A file that may not be read, such as a key that a container left, is left out too, unless isNeeded.
 func Read(root string, isNeeded func(path string) bool) (*Plan, error) {
+	if err := checkIsWhole(root); err != nil {
+		return nil, err
+	}
 	reader := treeReader{plan: NewPlan(root), isNeeded: isNeeded}
 	// The separator makes WalkDir enter a root that is itself a link.
 	if err := filepath.WalkDir(root+string(filepath.Separator), reader.visit); err != nil {

@@ -21,6 +21,7 @@ type goEditor struct {
 	paths  *mover
 	hcl    hclEditor
 	text   textEditor
+	pinned pinnedTests
 
 	// These stand in for types, where a name follows a dot or precedes a colon, or is in a comment.
 	isFieldName  map[string]bool
@@ -28,9 +29,10 @@ type goEditor struct {
 	inAnyPackage map[string]string // the table's identifiers
 }
 
-func newGoEditor(names *table, module *source.Module, paths *mover, hcl hclEditor, text textEditor) goEditor {
+func newGoEditor(s subject, names *table, paths *mover, hcl hclEditor, text textEditor) goEditor {
+	module := s.provider.Module
 	e := goEditor{
-		names: names, module: module, paths: paths, hcl: hcl, text: text,
+		names: names, module: module, paths: paths, hcl: hcl, text: text, pinned: s.pinned,
 		isFieldName:  map[string]bool{},
 		embedded:     map[string]string{},
 		inAnyPackage: map[string]string{},
@@ -73,8 +75,12 @@ func (e goEditor) file(f *source.File) edit.Replacements {
 				found.Add(f.Offset(n.Pos()), f.Offset(n.End()), renamed)
 			}
 		case *ast.BasicLit:
-			if n.Kind == token.STRING {
-				afterQuote := f.Offset(n.Pos()) + 1
+			afterQuote := f.Offset(n.Pos()) + 1
+			switch {
+			case n.Kind != token.STRING:
+			case e.pinned.holds(n, ancestors):
+				found.AddFragment(afterQuote, e.text.links.edit(insideQuotes(f, n)))
+			default:
 				found.AddFragment(afterQuote, e.stringLiteral(f, n, ancestors[len(ancestors)-1]))
 			}
 		}

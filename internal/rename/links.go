@@ -13,11 +13,22 @@ import (
 type linkEditor struct {
 	names *table
 	// Each map goes from how other files refer to something that moves, to how they should.
-	files, pages map[string]string
+	files, pages, testData map[string]string
 }
 
 func newLinkEditor(names *table, moved moves) linkEditor {
-	e := linkEditor{names: names, files: map[string]string{}, pages: map[string]string{}}
+	e := linkEditor{names: names, files: map[string]string{}, pages: map[string]string{}, testData: map[string]string{}}
+	for from, to := range moved.renamedParts() {
+		oldBase, newBase := path.Base(from), path.Base(to)
+		parent, isFolder := path.Base(path.Dir(from)), moved.files[from] == ""
+		switch {
+		case isTestName(oldBase):
+			e.testData[stemOf(oldBase)] = stemOf(newBase)
+		case isFolder && names.types[oldBase] != "" && strings.Contains("/"+from, "/testdata/"):
+			// By itself, the type's name could be any value.
+			e.testData[parent+"/"+oldBase] = path.Base(path.Dir(to)) + "/" + newBase
+		}
+	}
 	for from, to := range moved.files {
 		oldBase, newBase := path.Base(from), path.Base(to)
 		if oldBase == newBase {
@@ -44,17 +55,11 @@ func newLinkEditor(names *table, moved moves) linkEditor {
 var relativeFolder = regexp.MustCompile(`^\.\.?/(?:[\w.-]+/)*([\w-]+)/?$`)
 
 func (e linkEditor) edit(text string) edit.Replacements {
+	found := replaceWholeNames(text, e.testData)
 	if !strings.ContainsAny(text, "./=") {
-		return nil
+		return found
 	}
-	var found edit.Replacements
-	for old, renamed := range e.files {
-		for start, end := range occurrences(text, old) {
-			if isWholeName(text, start, end) {
-				found.Add(start, end, renamed)
-			}
-		}
-	}
+	found = append(found, replaceWholeNames(text, e.files)...)
 	for old, renamed := range e.pages {
 		for start, end := range occurrences(text, old) {
 			if isWholeName(text, start, end) && e.leadsToPage(text, start, end) {
@@ -71,6 +76,21 @@ func (e linkEditor) edit(text string) edit.Replacements {
 	return found
 }
 
+func replaceWholeNames(text string, newNames map[string]string) edit.Replacements {
+	var found edit.Replacements
+	for old, renamed := range newNames {
+		for start, end := range occurrences(text, old) {
+			if isWholeName(text, start, end) {
+				found.Add(start, end, renamed)
+			}
+		}
+	}
+	return found
+}
+
+// A link to one released version leads to what still has the old names.
+var releasedVersion = regexp.MustCompile(`/v?\d+\.\d+\.\d+`)
+
 // What stands before resources/NAME in a path to one of the provider's own pages.
 var beforePage = regexp.MustCompile(`(^|[\s(\["'` + "`" + `=])(\.\.?/)*((\w+/)?(docs|templates)/)?$`)
 
@@ -84,5 +104,5 @@ func (e linkEditor) leadsToPage(text string, start, end int) bool {
 	}
 	url, name := before[strings.LastIndexAny(before, " (\"'")+1:], e.names.oldName
 	isThisProviders := strings.Contains(url, "/"+name+"/") || strings.Contains(url, naming.RepositoryPrefix+name+"/")
-	return isThisProviders && strings.Contains(url, "docs/")
+	return isThisProviders && strings.Contains(url, "docs/") && !releasedVersion.MatchString(url)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/build"
 	"io"
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -28,6 +29,19 @@ type mover struct {
 }
 
 type moves struct{ files, packages map[string]string }
+
+// renamedParts yields the old and the new path of each file and folder whose own name changes.
+func (m moves) renamedParts() iter.Seq2[string, string] {
+	return func(yield func(from, to string) bool) {
+		for from, to := range m.files {
+			for ; from != "."; from, to = path.Dir(from), path.Dir(to) {
+				if path.Base(from) != path.Base(to) && !yield(from, to) {
+					return
+				}
+			}
+		}
+	}
+}
 
 func newMover(names *table, provider *source.Provider, plan *edit.Plan) *mover {
 	m := &mover{
@@ -87,7 +101,7 @@ func (m *mover) newFolderName(dir string) string {
 		return naming.RepositoryPrefix + names.newName
 	case m.packageDirs[dir]:
 		return base
-	case strings.HasPrefix(base, "Test"): // A test finds its data by its own name.
+	case isTestName(base):
 		return cmp.Or(names.newTestName(base), base)
 	case base == names.oldName && !isInPageFolder(dir):
 		return base
@@ -101,6 +115,9 @@ func (m *mover) newFileName(file string) string {
 	extensions := base[len(stem):]
 	if stem == naming.RepositoryPrefix+names.oldName {
 		return naming.RepositoryPrefix + names.newName + extensions
+	}
+	if renamed := names.newTestName(stem); renamed != "" && isTestName(stem) && extensions != ".go" {
+		return renamed + extensions
 	}
 	if isInPageFolder(file) {
 		if renamed := names.types[stem]; renamed != "" {
@@ -169,6 +186,9 @@ func (m *mover) doubts(links []string) []edit.Doubt {
 var pageFolders = []string{"resources", "data-sources", "ephemeral-resources", "list-resources", "actions", "r", "d"}
 
 func isInPageFolder(name string) bool { return slices.Contains(pageFolders, path.Base(path.Dir(name))) }
+
+// isTestName reports whether a file or folder may be named after a test, which finds its data by its own name.
+func isTestName(name string) bool { return strings.HasPrefix(name, "Test") }
 
 // isWithin reports whether a path is dir, or is under it.
 func isWithin(name, dir string) bool { return strings.HasPrefix(name+"/", dir+"/") }

@@ -40,8 +40,7 @@ func Provider(ctx context.Context, code *codebase.Codebase, name string) error {
 	s.plan.Warn("The provider's folder and its git remote keep their names. "+
 		"The registries need the repository to be called %s.", naming.RepositoryPrefix+name)
 	if tags := releaseTags(ctx, s.plan.Root()); len(tags) > 0 {
-		s.plan.Warn("%s was released as %s. To its users %s is a new provider with new types: "+
-			"their state will not load until they import each object again.", tags[0], names.oldName, name)
+		s.plan.Warn("%s", releasedProviderWarning(tags[0], s.provider, name))
 	}
 	return nil
 }
@@ -53,6 +52,7 @@ func Template(code *codebase.Codebase, name, modulePath, address string) error {
 	if err != nil {
 		return err
 	}
+	s.pinned = pinnedTests{} // The template's releases are not the new provider's.
 	names := newTable(s.provider)
 	names.newName, names.newModule, names.newPublicAddress = name, modulePath, address
 	// A provider called http may well read HTTP_PROXY.

@@ -21,6 +21,7 @@ type subject struct {
 	provider       *source.Provider
 	configurations map[string]*codebase.Configuration // by folder
 	addresses      ownAddresses
+	pinned         pinnedTests
 }
 
 func readSubject(code *codebase.Codebase) (subject, error) {
@@ -29,11 +30,13 @@ func readSubject(code *codebase.Codebase) (subject, error) {
 		return subject{}, err
 	}
 	configurations := code.Configurations()
+	addresses := findOwnAddresses(provider, code.Identity.Address, configurations)
 	return subject{
 		plan:           code.Plan,
 		provider:       provider,
 		configurations: configurations,
-		addresses:      findOwnAddresses(provider, code.Identity.Address, configurations),
+		addresses:      addresses,
+		pinned:         findPinnedTests(provider.Module, addresses),
 	}, nil
 }
 
@@ -58,6 +61,7 @@ func (s subject) rewrite(names *table, leftovers *leftoverFinder) error {
 			s.plan.Doubts = append(s.plan.Doubts, leftovers.find(newPath, f.Text, replacements)...)
 		}
 	}
+	s.plan.Doubts = append(s.plan.Doubts, s.pinned.doubts(names, paths)...)
 	s.plan.Doubts = append(s.plan.Doubts, paths.doubts(s.plan.Links())...)
 	return nil
 }
@@ -91,7 +95,7 @@ func newEditors(s subject, names *table, paths *mover) editors {
 	hcl := hclEditor{names: names, addresses: s.addresses, text: text, links: links}
 
 	e := editors{
-		goCode:         newGoEditor(names, module, paths, hcl, text),
+		goCode:         newGoEditor(s, names, paths, hcl, text),
 		goMod:          goMod,
 		hcl:            hcl,
 		json:           jsonEditor{names: names, addresses: s.addresses, text: text},

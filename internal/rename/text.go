@@ -94,6 +94,7 @@ var (
 	afterImage  = regexp.MustCompile(`^[:@]\w`)
 	// The groups are a host, and the path of a registry's pages or API.
 	beforeAddress = regexp.MustCompile(`([a-z0-9.-]+\.[a-z]+)/((v1/)?providers?/)?$`)
+	restOfLink    = regexp.MustCompile(`^[\w./-]*`)
 )
 
 // providerAddresses edits NAMESPACE/NAME, with or without a host.
@@ -119,6 +120,7 @@ func (e textEditor) providerAddresses(text string) edit.Replacements {
 			host, isRegistryLink := match[1], match[2] != ""
 			switch {
 			case !slices.Contains(e.addresses.hosts, host):
+			case isRegistryLink && releasedVersion.MatchString(restOfLink.FindString(after)):
 			case isRegistryLink:
 				found.Add(end-len(own.name), end, e.names.newName)
 			default:
