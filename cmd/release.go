@@ -35,12 +35,15 @@ func newReleaseCmd(a *app) *cobra.Command {
 				return a.edit(p.Root, edited{What: "the release workflow", DryRun: opts.DryRun}, scaffold.ReleaseWorkflow)
 			}
 			opts.Prebuilt, opts.NotesFile = project.Abs(a.dir, opts.Prebuilt), project.Abs(a.dir, opts.NotesFile)
+			opts.NoDraft = a.flags().Changed("draft") && !opts.Draft
 			return release.Run(ctx, p, opts, a.ui)
 		}),
 	}
 	flags := command.Flags()
 	flags.BoolVar(&opts.DryRun, "dry-run", false, "stop before publishing")
-	flags.BoolVar(&opts.Draft, "draft", false, "stop before making the release public")
+	flags.BoolVar(&opts.Draft, "draft", false,
+		"stop before making the release public (default release.draft of .goreleaser.yml)")
+	allowECCFlag(command, &opts.AllowECC)
 	flags.BoolVar(&opts.Snapshot, "snapshot", false,
 		"build and prove the working tree, with a throw-away key; publish nothing")
 	flags.BoolVar(&opts.BuildOnly, "build-only", false, "only build the zips, for a later run with --prebuilt")
@@ -62,8 +65,15 @@ func newReleaseCmd(a *app) *cobra.Command {
 	return command
 }
 
+func allowECCFlag(command *cobra.Command, allow *bool) {
+	command.Flags().BoolVar(allow, "allow-ecc", false, "accept an ECC key, which only the OpenTofu Registry takes")
+}
+
 func newVerifyCmd(a *app) *cobra.Command {
-	var key string
+	var (
+		key      string
+		allowECC bool
+	)
 	command := &cobra.Command{
 		Use:   "verify DIR",
 		Short: "Judge a release folder by the registries' rules",
@@ -72,10 +82,11 @@ func newVerifyCmd(a *app) *cobra.Command {
 		Example: "  tfdev release verify dist --key signing-key.public.asc",
 		Args:    cobra.ExactArgs(1),
 		RunE: a.run(func(ctx context.Context, args []string) error {
-			return release.Verify(ctx, project.Abs(a.dir, args[0]), project.Abs(a.dir, key), a.ui)
+			return release.Verify(ctx, project.Abs(a.dir, args[0]), project.Abs(a.dir, key), allowECC, a.ui)
 		}),
 	}
 	command.Flags().StringVar(&key, "key", "", "the `FILE` with the armored public key that is registered")
+	allowECCFlag(command, &allowECC)
 	cobra.CheckErr(command.MarkFlagRequired("key"))
 	return command
 }

@@ -40,6 +40,12 @@ func (r Repo) Remote(ctx context.Context) string {
 	return url
 }
 
+// Top returns the repository's top folder. Outside a repository, that is this folder.
+func (r Repo) Top(ctx context.Context) string {
+	up, _ := r.Run(ctx, "rev-parse", "--show-cdup")
+	return filepath.Join(string(r), up)
+}
+
 // Commit returns the hash of the commit that ref names.
 func (r Repo) Commit(ctx context.Context, ref string) (string, error) {
 	return r.Run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")

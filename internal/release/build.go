@@ -37,7 +37,7 @@ func (j job) newBuilder(p plan, scratch string) (builder, error) {
 		project:  j.project,
 		reporter: j.reporter,
 		recipe:   p.recipe,
-		stamp:    j.stamp(p.revision),
+		stamp:    p.recipe.Stamp,
 		prebuilt: p.prebuilt,
 		work:     scratch,
 		stage:    filepath.Join(scratch, "stage"),
@@ -116,15 +116,14 @@ func (b builder) stageZip(ctx context.Context, platform plugin.Platform, compile
 }
 
 func (b builder) compile(ctx context.Context, platform plugin.Platform, compilers int) error {
-	ldflags, err := b.recipe.Ldflags(b.stamp, platform)
+	flags, err := b.recipe.Flags(platform)
 	if err != nil {
 		return err
 	}
-	flags := b.recipe.Flags(platform)
 	target := build.For(b.project, platform)
 	target.Tags = slices.Concat(target.Tags, flags.Tags)
 	goFlags := append([]string{"-p=" + strconv.Itoa(compilers)}, flags.Go...)
-	err = target.Static(ctx, b.reporter, b.binary(platform), ldflags, goFlags...)
+	err = target.Static(ctx, b.reporter, b.binary(platform), flags.Ldflags, goFlags...)
 	if err == nil || ctx.Err() != nil {
 		return err
 	}

@@ -61,7 +61,10 @@ func (j job) breakingChanges(ctx context.Context, p plan, e *engine.Engine, bina
 		return nil, diagnose.Explainer{Project: j.project}.Error(err)
 	}
 	// The previous version is built as this one was, so that the two share go's cache.
-	flags := p.recipe.Flags(e.Platform)
+	flags, err := p.recipe.Flags(e.Platform)
+	if err != nil {
+		return nil, err
+	}
 	static := *j.project
 	static.Settings.Build.Cgo = false
 	static.Settings.Build.Tags = slices.Concat(static.Settings.Build.Tags, flags.Tags)

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -15,6 +16,8 @@ import (
 
 	"github.com/google/go-github/v93/github"
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/tfdev/tfdev/internal/git"
 )
 
 const testToken = "ghs_0123456789abcdef"
@@ -28,8 +31,11 @@ type fakeGitHub struct {
 	// faults holds, for each operation, what its next calls do wrong.
 	faults    map[string][]string
 	noDigests bool
-	log       []string
-	lastID    int64
+	readOnly  bool
+	// origin is a git folder with the commits and tags that GitHub has. Its default branch is main.
+	origin git.Repo
+	log    []string
+	lastID int64
 }
 
 // fakes holds each running story's fakeGitHub.
@@ -37,7 +43,9 @@ var fakes sync.Map
 
 // githubCommand is the story's GitHub:
 //
-//	github start                          sets the token and the API's address
+//	github start DIR                      sets the token and the API's address; DIR is what has been pushed
+//	github token read|write               what the token may do; like one from Actions, it may never change workflows
+//	github target TAG REF                 the release was made with this commit as its target
 //	github fail OP FAULT...               list, create, upload or update; see answerWithFault
 //	github has TAG draft|public ASSET...  a release that is there already; ASSET is NAME or NAME=FILE
 //	github no-digests                     assets come without a digest
@@ -45,6 +53,7 @@ var fakes sync.Map
 func githubCommand(ts *testscript.TestScript, args []string) {
 	if args[0] == "start" {
 		h := &fakeGitHub{content: map[int64][]byte{}, faults: map[string][]string{}}
+		h.origin = git.Repo(ts.MkAbs(args[1]))
 		h.api, h.uploads = httptest.NewServer(h.routes()), httptest.NewServer(h.routes())
 		fakes.Store(ts, h)
 		ts.Defer(func() {
@@ -63,6 +72,11 @@ func githubCommand(ts *testscript.TestScript, args []string) {
 	switch args[0] {
 	case "fail":
 		h.faults[args[1]] = args[2:]
+	case "token":
+		h.readOnly = args[1] == "read"
+	case "target":
+		i := slices.IndexFunc(h.releases, func(r *github.RepositoryRelease) bool { return r.TagName == args[1] })
+		h.releases[i].TargetCommitish = h.git("rev-parse", args[2]+"^{commit}")
 	case "no-digests":
 		h.noDigests = true
 	case "has":
@@ -100,13 +114,14 @@ func githubCommand(ts *testscript.TestScript, args []string) {
 func (h *fakeGitHub) create(request github.CreateReleaseRequest) *github.RepositoryRelease {
 	h.lastID++
 	release := &github.RepositoryRelease{
-		ID:         h.lastID,
-		TagName:    request.TagName,
-		Draft:      request.GetDraft(),
-		Prerelease: request.GetPrerelease(),
-		Body:       request.Body,
-		HTMLURL:    "https://example.com/" + request.TagName,
-		UploadURL:  fmt.Sprintf("%s/uploads/%d{?name,label}", h.uploads.URL, h.lastID),
+		ID:              h.lastID,
+		TagName:         request.TagName,
+		Draft:           request.GetDraft(),
+		Prerelease:      request.GetPrerelease(),
+		Body:            request.Body,
+		TargetCommitish: cmp.Or(request.GetTargetCommitish(), defaultBranch),
+		HTMLURL:         "https://example.com/" + request.TagName,
+		UploadURL:       fmt.Sprintf("%s/uploads/%d{?name,label}", h.uploads.URL, h.lastID),
 	}
 	h.releases = append(h.releases, release)
 	return release
@@ -179,7 +194,8 @@ func (c call) answerWithFault() bool {
 }
 
 func (h *fakeGitHub) routes() http.Handler {
-	const releases = "/repos/acme/terraform-provider-files/releases"
+	const repository = "/repos/acme/terraform-provider-files"
+	const releases = repository + "/releases"
 	mux := http.NewServeMux()
 	route := func(op, pattern string, handle func(call)) {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
@@ -206,24 +222,44 @@ func (h *fakeGitHub) routes() http.Handler {
 				c.refuse(http.StatusUnauthorized, "Bad credentials")
 				return
 			}
+			if h.readOnly && r.Method != http.MethodGet {
+				c.refuse(http.StatusForbidden, notAccessible)
+				return
+			}
 			answered := c.answerWithFault()
 			if !answered {
 				handle(c)
 			}
 		})
 	}
+	route("repository", "GET "+repository, h.repository)
+	route("ref", "GET "+repository+"/git/ref/tags/{tag}", h.ref)
+	route("tag", "GET "+repository+"/git/tags/{hash}", h.annotatedTag)
+	route("commit", "GET "+repository+"/commits/{hash}", h.commit)
+	route("notes", "POST "+releases+"/generate-notes", func(c call) {
+		c.reply(http.StatusOK, github.RepositoryReleaseNotes{})
+	})
 	route("list", "GET "+releases, func(c call) { page(c, h.releases) })
 	route("create", "POST "+releases, func(c call) {
 		var request github.CreateReleaseRequest
 		_ = json.NewDecoder(c.Body).Decode(&request)
+		if !h.acceptsTarget(c, cmp.Or(request.GetTargetCommitish(), defaultBranch)) {
+			return
+		}
 		h.log = append(h.log, fmt.Sprintf("create draft=%v", request.GetDraft()))
 		c.reply(http.StatusCreated, h.create(request))
 	})
 	route("update", "PATCH "+releases+"/{id}", func(c call) {
 		var request github.UpdateReleaseRequest
 		_ = json.NewDecoder(c.Body).Decode(&request)
+		target := cmp.Or(request.GetTargetCommitish(), c.release.TargetCommitish)
+		if !h.acceptsTarget(c, target) {
+			return
+		}
+		c.release.TargetCommitish = target
 		if c.release.Draft && request.Draft != nil && !*request.Draft {
 			c.release.Draft = false
+			h.git("tag", c.release.TagName, target) // A tag that is there already stays where it is.
 			entry := fmt.Sprintf("publish with %d assets, latest=%s", len(c.release.Assets), request.GetMakeLatest())
 			h.log = append(h.log, entry)
 		}

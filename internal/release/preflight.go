@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/tfdev/tfdev/internal/git"
 	"github.com/tfdev/tfdev/internal/release/asset"
 	"github.com/tfdev/tfdev/internal/release/recipe"
+	"github.com/tfdev/tfdev/internal/release/rules"
 	"github.com/tfdev/tfdev/internal/report"
 )
 
@@ -38,11 +38,14 @@ func (j job) preflight(ctx context.Context, secrets secrets) (plan, error) {
 		{j.signs(), j.checkManifestForm},
 		{true, j.checkLicence},
 		{true, known(errs.recipe)},
+		{j.signs(), j.checkPlatforms},
 		{j.Prebuilt != "", known(errs.prebuilt)},
 		{j.signs(), known(errs.notes)},
 		{j.signs(), j.checkExtraFiles},
 		{j.readsGitHub(), known(errs.remote)},
 		{p.remote.history != nil, j.checkHistory},
+		{p.remote.history != nil, j.checkToken},
+		{p.remote.history != nil, j.checkRemoteTag},
 	}
 	var faults report.Problems
 	for _, check := range checks {
@@ -56,6 +59,9 @@ func (j job) preflight(ctx context.Context, secrets secrets) (plan, error) {
 	for _, warning := range faults {
 		j.reporter.Report(warning)
 	}
+	if j.publishes() && p.draft && !j.Draft {
+		report.Notef(j.reporter, "%s has release.draft, so the release will stay a draft", p.recipe.DraftedBy)
+	}
 	reportStep(j.reporter, Preflight, "%s %s is ready, for %s %s",
 		p.revision.Name, p.revision.Version, report.Count(len(p.recipe.Platforms), "platform"), p.recipe.Source)
 	return p, nil
@@ -65,8 +71,7 @@ func (j job) preflight(ctx context.Context, secrets secrets) (plan, error) {
 func (j job) checkDocs(ctx context.Context, p plan) error {
 	top, tagged := j.project.Root, p.revision.tag != ""
 	if tagged {
-		up, _ := j.repo().Run(ctx, "rev-parse", "--show-cdup")
-		top = filepath.Join(top, up)
+		top = j.repo().Top(ctx)
 	}
 	faults, err := docs.Faults(top, j.project.Name)
 	if tagged && faults.Err() == nil && !hasCommittedDocs(ctx, git.Repo(top)) {
@@ -84,6 +89,10 @@ func (j job) checkDocs(ctx context.Context, p plan) error {
 func hasCommittedDocs(ctx context.Context, top git.Repo) bool {
 	listing, _ := top.Run(ctx, "ls-tree", "HEAD", "docs", "website/docs")
 	return listing != ""
+}
+
+func (j job) checkPlatforms(_ context.Context, p plan) error {
+	return rules.JudgePlatforms(p.recipe.Platforms).Join()
 }
 
 func (j job) checkLicence(context.Context, plan) error {

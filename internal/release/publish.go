@@ -33,8 +33,8 @@ func (j job) publish(ctx context.Context, p plan, files []string) (_ State, url 
 				"Next time, push only the tag, or make a draft.",
 		})
 	}
-	url, err = release.Finish(ctx, j.Draft)
-	if j.Draft && !release.WasPublic() {
+	url, err = release.Finish(ctx, p.draft)
+	if p.draft && !release.WasPublic() {
 		return Drafted, url, err
 	}
 	return Published, url, err

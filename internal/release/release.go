@@ -19,6 +19,10 @@ import (
 type Options struct {
 	DryRun, Draft, Snapshot, BuildOnly, AllowBreaking bool
 	Prebuilt, NotesFile                               string
+	// NoDraft is --draft=false, which outranks goreleaser's file.
+	NoDraft bool
+	// AllowECC is for a provider that only OpenTofu's registry lists.
+	AllowECC bool
 }
 
 // needsTag reports whether the run releases a tag, as against the working tree.

@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
 
-	"github.com/tfdev/tfdev/internal/git"
 	"github.com/tfdev/tfdev/internal/plugin"
 	"github.com/tfdev/tfdev/internal/release/asset"
 	"github.com/tfdev/tfdev/internal/release/github"
@@ -26,7 +24,8 @@ type remote struct {
 
 // openRemote tries the token by listing the releases. A dry run needs neither, so it is only warned.
 func (j job) openRemote(ctx context.Context, token, tag string) (remote, error) {
-	r := remote{repository: findRepository(ctx, j.repo())}
+	found, api := findRepository(os.Getenv("GITHUB_REPOSITORY"), j.repo().Remote(ctx)), os.Getenv("GITHUB_API_URL")
+	r := remote{repository: found.path}
 	if token == "" {
 		return r, &report.Problem{
 			Warning: j.DryRun,
@@ -37,9 +36,13 @@ func (j job) openRemote(ctx context.Context, token, tag string) (remote, error) 
 	if r.repository == "" || tag == "" {
 		return r, nil
 	}
+	if problem := found.checkHost(api); problem != nil {
+		problem.Warning = j.DryRun
+		return r, problem
+	}
 	var err error
 	r.client, err = github.New(github.Config{
-		API:        os.Getenv("GITHUB_API_URL"),
+		API:        api,
 		Repository: r.repository,
 		Token:      token,
 		NoRetries:  j.DryRun,
@@ -53,28 +56,35 @@ func (j job) openRemote(ctx context.Context, token, tag string) (remote, error) 
 		}
 	}
 	r.history, err = r.client.History(ctx, tag)
-	if err != nil {
-		problem := report.ProblemsOf(err)[0]
-		problem.Warning = j.DryRun
-		return r, problem
-	}
-	return r, nil
+	return r, j.onlyWarnDryRun(err)
 }
 
-var repositoryInURL = regexp.MustCompile(`[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$`)
+// onlyWarnDryRun is for a fault that keeps a release from GitHub, where a dry run is not going.
+func (j job) onlyWarnDryRun(err error) error {
+	problems := report.ProblemsOf(err)
+	for _, problem := range problems {
+		problem.Warning = problem.Warning || j.DryRun
+	}
+	return problems.Join()
+}
 
-// findRepository returns OWNER/NAME, from Actions or else from git's remote, or nothing.
-func findRepository(ctx context.Context, repo git.Repo) string {
-	if named := strings.TrimSpace(os.Getenv("GITHUB_REPOSITORY")); named != "" {
-		if !strings.Contains(named, "/") {
-			return ""
-		}
-		return named
+func (j job) checkToken(ctx context.Context, p plan) error {
+	return j.onlyWarnDryRun(p.remote.client.CheckWrite(ctx, p.revision.tag))
+}
+
+// checkRemoteTag makes sure that the release will stand for the commit that is built.
+func (j job) checkRemoteTag(ctx context.Context, p plan) error {
+	tag := p.revision.tag
+	pushed, err := p.remote.client.CheckTag(ctx, tag, p.revision.commit)
+	if pushed || err != nil {
+		return j.onlyWarnDryRun(err)
 	}
-	if match := repositoryInURL.FindStringSubmatch(repo.Remote(ctx)); match != nil {
-		return match[1]
+	return &report.Problem{
+		Warning: true,
+		What:    "GitHub does not have the tag " + tag + ", and will be asked to make it",
+		Detail:  "It refuses a token from Actions if the commit's workflows differ from the default branch's.",
+		Fix:     "Push it first: git push origin " + tag,
 	}
-	return ""
 }
 
 func (j job) checkRepositoryName(_ context.Context, p plan) error {
@@ -98,13 +108,13 @@ func (j job) checkRepositoryName(_ context.Context, p plan) error {
 // checkHistory holds the release against those that are on GitHub.
 func (j job) checkHistory(ctx context.Context, p plan) error {
 	history, tag := p.remote.history, p.revision.tag
-	if history.IsPublished(p.revision.Signature()) {
+	if history.IsPublished(p.revision.Names) {
 		return github.AlreadyPublished(tag)
 	}
-	if history.IsPublic() && j.Draft {
+	if history.IsPublic() && p.draft {
 		return &report.Problem{
 			What: tag + " is public already, with no files, so uploading them would publish it for good",
-			Fix:  "Turn it into a draft on its page, or leave out --draft.",
+			Fix:  "Turn it into a draft on its page, or pass --draft=false.",
 		}
 	}
 	previous := history.Previous()

@@ -86,7 +86,7 @@ func (r Released) stateInWords() string {
 	case Proven:
 		return "proven, in " + r.Dir + "; nothing was published"
 	case Drafted:
-		return "a draft, until you publish it or run the release again: " + r.URL
+		return "a draft, until you publish it on its page or run the release with --draft=false: " + r.URL
 	}
 	return "published: " + r.URL
 }

@@ -40,7 +40,7 @@ func (j job) loadKey(secrets secrets) (*signing.Key, error) {
 				"`tfdev release keygen` makes one.",
 		}
 	}
-	return signing.Unlock(text, source, secrets.passphrase)
+	return signing.Unlock(text, source, secrets.passphrase, j.AllowECC)
 }
 
 // sumAndSign writes the manifest, sums it with the zips, and signs the sums.

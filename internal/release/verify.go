@@ -29,7 +29,7 @@ func (v Verified) Lines() []report.Line {
 }
 
 // Verify judges a release folder by the registries' rules, which are stricter than init's.
-func Verify(ctx context.Context, dir, keyFile string, r report.Reporter) error {
+func Verify(ctx context.Context, dir, keyFile string, allowECC bool, r report.Reporter) error {
 	// The folder's executable may be started, and must not inherit them.
 	takeSecrets(r)
 	text, err := textfile.Read(keyFile, signing.MaxSize)
@@ -44,6 +44,7 @@ func Verify(ctx context.Context, dir, keyFile string, r report.Reporter) error {
 	if err != nil {
 		return err
 	}
+	keys.AllowECC = allowECC
 	defer report.Busy(r, "checking %s", dir)()
 	verdict := rules.Release{Dir: dir, Keys: keys, Env: providerEnv().List()}.Judge(ctx)
 	if err := errors.Join(ctx.Err(), verdict.Faults.Err()); err != nil {

@@ -40,6 +40,7 @@ type Client struct {
 	config      Config
 	owner, name string
 	service     *gh.RepositoriesService
+	git         *gh.GitService
 }
 
 // New makes a client. It sends no request.
@@ -68,7 +69,7 @@ func newClient(config Config, uploadURL string) (*Client, error) {
 		return nil, err
 	}
 	owner, name, _ := strings.Cut(config.Repository, "/")
-	return &Client{config: config, owner: owner, name: name, service: client.Repositories}, nil
+	return &Client{config: config, owner: owner, name: name, service: client.Repositories, git: client.Git}, nil
 }
 
 // releases lists them all, since asking by tag does not find a draft.

@@ -52,14 +52,17 @@ func (h History) IsPublic() bool {
 	return own != nil && !own.Draft
 }
 
-// IsPublished reports whether the tag's release is public and final: it has its signature, or GitHub has locked it.
-func (h History) IsPublished(signatureName string) bool {
+// IsPublished reports whether the tag's release is public and final: it has its signed sums, or GitHub has locked it.
+func (h History) IsPublished(names asset.Names) bool {
 	if !h.IsPublic() {
 		return false
 	}
 	own := h.own()
-	signature := findAsset(own.Assets, signatureName)
-	return own.GetImmutable() || signature != nil && isUploaded(signature)
+	has := func(name string) bool {
+		file := findAsset(own.Assets, name)
+		return file != nil && isUploaded(file)
+	}
+	return own.GetImmutable() || has(names.Sums()) && has(names.Signature())
 }
 
 // IsFirst reports whether no other version has shipped. An earlier tag may never have been released.

@@ -30,10 +30,15 @@ type Release struct {
 
 // Open finds the version's release, or creates it as a draft.
 func (c *Client) Open(ctx context.Context, version Version) (*Release, error) {
+	// The tag may have been pushed or moved while the release was built.
+	target, err := c.target(ctx, version)
+	if err != nil {
+		return nil, err
+	}
 	var page *gh.RepositoryRelease
 	history := History{tag: version.Tag}
 	// Drafts may share a tag, so every attempt looks before it creates.
-	err := c.retry(ctx, "create the draft", func() (err error) {
+	err = c.retry(ctx, "create the draft", func() (err error) {
 		history.releases, err = c.releases(ctx)
 		if err != nil {
 			return err
@@ -44,12 +49,15 @@ func (c *Client) Open(ctx context.Context, version Version) (*Release, error) {
 		}
 		page, _, err = c.service.CreateRelease(ctx, c.owner, c.name, gh.CreateReleaseRequest{
 			TagName:         version.Tag,
-			TargetCommitish: &version.Commit,
+			TargetCommitish: target,
 			Name:            &version.Tag,
 			Body:            &version.Notes,
 			Draft:           new(true),
 			Prerelease:      new(version.isPrerelease()),
 		})
+		if target != nil && isForbidden(err) {
+			return cannotTag(version.Tag, err)
+		}
 		return err
 	})
 	if err != nil {
@@ -74,15 +82,37 @@ func (r *Release) Finish(ctx context.Context, keepDraft bool) (url string, err e
 	if !needed {
 		return url, nil
 	}
-	c := r.client
-	err = c.retry(ctx, "finish the release", func() error {
-		edited, _, err := c.service.UpdateRelease(ctx, c.owner, c.name, r.page.ID, edit)
+	edit.TargetCommitish, err = r.client.target(ctx, r.version)
+	if err != nil {
+		return url, err
+	}
+	err = r.client.retry(ctx, "finish the release", func() error {
+		edited, err := r.update(ctx, edit)
 		if err == nil {
 			url = edited.HTMLURL
 		}
 		return err
 	})
 	return url, err
+}
+
+func (r *Release) update(ctx context.Context, edit gh.UpdateReleaseRequest) (*gh.RepositoryRelease, error) {
+	c := r.client
+	edited, _, err := c.service.UpdateRelease(ctx, c.owner, c.name, r.page.ID, edit)
+	if !isForbidden(err) {
+		return edited, err
+	}
+	if edit.TargetCommitish != nil {
+		return nil, cannotTag(r.version.Tag, err)
+	}
+	// GitHub also judges the target that a release was made with. The tag is there, so any other will do.
+	repository, _, err := c.service.Get(ctx, c.owner, c.name)
+	if err != nil {
+		return nil, err
+	}
+	edit.TargetCommitish = new(repository.GetDefaultBranch())
+	edited, _, err = c.service.UpdateRelease(ctx, c.owner, c.name, r.page.ID, edit)
+	return edited, err
 }
 
 func (r *Release) finalEdit(keepDraft bool) (edit gh.UpdateReleaseRequest, needed bool) {
@@ -99,7 +129,6 @@ func (r *Release) finalEdit(keepDraft bool) (edit gh.UpdateReleaseRequest, neede
 	// An edit that leaves the tag out takes it off a draft.
 	edit.TagName = &r.version.Tag
 	if !keepDraft {
-		edit.TargetCommitish = &r.version.Commit
 		edit.Draft = new(false)
 		edit.MakeLatest = new(strconv.FormatBool(!r.outdated && !prerelease))
 	}

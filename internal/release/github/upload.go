@@ -20,10 +20,14 @@ import (
 
 // Upload leaves the release with exactly these files, each checked after its arrival.
 func (r *Release) Upload(ctx context.Context, paths []string) error {
-	// The sums and then the signature go last: until that is there, no registry takes the version.
-	holdsSums := func(path string) int { return strings.Count(filepath.Base(path), asset.SumsSuffix) }
+	// The sums go last, after their signature: OpenTofu's registry takes a public version as soon as it has them.
+	rank := func(path string) int {
+		return slices.IndexFunc([]string{asset.SignatureSuffix, asset.SumsSuffix}, func(suffix string) bool {
+			return strings.HasSuffix(path, suffix)
+		})
+	}
 	paths = slices.Clone(paths)
-	slices.SortStableFunc(paths, func(a, b string) int { return holdsSums(a) - holdsSums(b) })
+	slices.SortStableFunc(paths, func(a, b string) int { return rank(a) - rank(b) })
 
 	err := r.client.retry(ctx, "clear out an earlier attempt's files", func() error { return r.prune(ctx, paths) })
 	if err != nil {

@@ -15,42 +15,25 @@ import (
 
 // goreleaserPaths are where goreleaser looks for its file, in its order.
 var goreleaserPaths = []string{
+	".config/goreleaser.yml", ".config/goreleaser.yaml",
 	".goreleaser.yml", ".goreleaser.yaml",
 	"goreleaser.yml", "goreleaser.yaml",
-	".config/goreleaser.yml", ".config/goreleaser.yaml",
 }
 
-// goreleaserFile is the part of .goreleaser.yml that decides what ships.
+// goreleaserFile is the part of .goreleaser.yml that tfdev honours. goreleaser_keys.go judges the rest.
 type goreleaserFile struct {
-	Before   struct{ Hooks []yaml.Node }
-	Env      list
-	Builds   []goreleaserBuild
-	Archives []struct{ Files []yaml.Node }
-	Release  struct {
-		ExtraFiles []struct{ Glob string } `yaml:"extra_files"`
-	}
+	Builds  []goreleaserBuild
+	Release struct{ Draft bool }
 }
 
 type goreleaserBuild struct {
-	Goos, Goarch, Goarm, Targets list
-	Env, Ldflags, Flags, Tags    list
-	Ignore                       []ignoreRule
-	Skip                         string
-	// Rest holds the keys that tfdev does not carry over.
-	Rest map[string]yaml.Node `yaml:",inline"`
+	Goos, Goarch, Targets          list
+	Goarm, Goamd64, Goarm64, Go386 list
+	Ignore                         []ignoreRule
+	Ldflags                        list
+	Flags, Tags                    words
+	Dir, Main, Skip                string
 }
-
-// An ignoreRule leaves platforms out of a build. An empty field matches anything.
-type ignoreRule struct{ Goos, Goarch, Goarm string }
-
-func (rule ignoreRule) matches(platform plugin.Platform) bool {
-	return (rule.Goos == "" || rule.Goos == platform.OS) &&
-		(rule.Goarch == "" || rule.Goarch == platform.Arch) &&
-		(rule.Goarm == "" || rule.Goarm == armVersion && platform.Arch == "arm")
-}
-
-// armVersion is what the registries mean by arm.
-const armVersion = "6"
 
 // A list may be written as its only item.
 type list []string
@@ -70,87 +53,114 @@ func (l list) or(defaults ...string) list {
 	return l
 }
 
-// readGoreleaser returns the recipe in the provider's goreleaser file, and warns of what tfdev does not carry over.
-func readGoreleaser(root string, buildable []plugin.Platform) (Recipe, report.Problems) {
-	i := slices.IndexFunc(goreleaserPaths, func(name string) bool {
-		_, err := os.Stat(filepath.Join(root, name))
-		return err == nil
-	})
-	if i < 0 {
+// words may be written as one text, which is split at spaces. An item of a list is never split.
+type words []string
+
+func (w *words) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		*w = strings.Fields(node.Value)
+		return nil
+	}
+	return node.Decode((*[]string)(w))
+}
+
+// A goreleaserReader reads the file for one release.
+type goreleaserReader struct {
+	Request
+	// dirs are where goreleaser may have been run: the provider's root, and the repository's top.
+	dirs []string
+	// mainDir is the folder of the provider's main package.
+	mainDir   string
+	buildable []plugin.Platform
+}
+
+func (g goreleaserReader) find() (dir, name string) {
+	for _, dir := range g.dirs {
+		for _, name := range goreleaserPaths {
+			if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+				return dir, name
+			}
+		}
+	}
+	return "", ""
+}
+
+// read returns the recipe in the provider's goreleaser file, and names what tfdev does not carry over.
+func (g goreleaserReader) read() (Recipe, report.Problems) {
+	dir, name := g.find()
+	if name == "" {
 		return Recipe{}, nil
 	}
-	place := report.Place{File: filepath.Join(root, goreleaserPaths[i])}
-	var file goreleaserFile
-	text, err := textfile.Read(place.File, textfile.MiB)
-	if err == nil {
-		err = yaml.Unmarshal(text, &file)
-	}
+	path := filepath.Join(dir, name)
+	file, root, err := parseGoreleaser(path)
 	if err != nil {
 		return Recipe{}, report.Problems{{
 			What:   "cannot read goreleaser's file, which says what has shipped so far",
 			Detail: err.Error(),
 			Fix:    "Correct it, or delete it and set release.platforms and release.ldflags.",
-			Place:  place,
+			Place:  report.Place{File: path},
 		}}
 	}
-	file.Builds = slices.DeleteFunc(file.Builds, func(b goreleaserBuild) bool { return b.Skip == "true" })
-
-	r := Recipe{Source: "from " + goreleaserPaths[i], byPlatform: map[plugin.Platform]Flags{}}
-	if len(file.Builds) > 0 {
-		r.common, r.Chosen = file.Builds[0].flags(), true
+	buildsProvider := func(b goreleaserBuild) bool { return b.mainDir(dir) == g.mainDir }
+	builds := slices.DeleteFunc(file.Builds, goreleaserBuild.isSkipped)
+	judge := keyJudge{Request: g.Request, path: path, buildsProvider: buildsProvider, builds: len(builds)}
+	if slices.ContainsFunc(builds, buildsProvider) {
+		// The others are of other programs.
+		builds = slices.DeleteFunc(builds, func(b goreleaserBuild) bool { return !buildsProvider(b) })
 	}
-	for _, b := range file.Builds {
+
+	r := Recipe{Source: "from " + name, byPlatform: map[plugin.Platform]Flags{}}
+	if file.Release.Draft {
+		r.DraftedBy = name
+	}
+	if len(builds) > 0 {
+		r.common, r.Chosen = builds[0].flags(), true
+	}
+	for _, b := range builds {
 		for _, platform := range b.platforms() {
 			// Like goreleaser, pass over the pairs that go lacks.
-			if slices.Contains(buildable, platform) && !slices.Contains(r.Platforms, platform) {
+			if slices.Contains(g.buildable, platform) && !slices.Contains(r.Platforms, platform) {
 				r.Platforms = append(r.Platforms, platform)
 				r.byPlatform[platform] = b.flags()
 			}
 		}
 	}
-	return r, file.notCarriedOver(place)
+	return r, judge.section("", root)
+}
+
+func parseGoreleaser(path string) (file goreleaserFile, root *yaml.Node, _ error) {
+	text, err := textfile.Read(path, textfile.MiB)
+	if err != nil {
+		return file, nil, err
+	}
+	// Only reading all of it finds an anchor that holds itself, which keyJudge would follow for ever.
+	if err := yaml.Unmarshal(text, new(any)); err != nil {
+		return file, nil, err
+	}
+	root = &yaml.Node{}
+	if err := yaml.Unmarshal(text, root); err != nil {
+		return file, nil, err
+	}
+	return file, root, root.Decode(&file)
+}
+
+func (b goreleaserBuild) isSkipped() bool { return b.Skip == "true" }
+
+// mainDir returns the folder of the build's main package, for a goreleaser that is run in dir.
+func (b goreleaserBuild) mainDir(dir string) string {
+	main := filepath.Join(dir, b.Dir, b.Main)
+	if filepath.Ext(main) == ".go" {
+		return filepath.Dir(main)
+	}
+	return main
 }
 
 func (b goreleaserBuild) flags() Flags {
 	const defaultLdflags = "-X main.version={{.Version}} -X main.commit={{.Commit}} -X main.date={{.Date}}"
-	goFlags := strings.Fields(strings.Join(b.Flags, " "))
 	return Flags{
 		Tags: b.Tags,
 		// Every release build has -trimpath already.
-		Go:      slices.DeleteFunc(goFlags, func(flag string) bool { return flag == "-trimpath" }),
-		ldflags: strings.Join(b.Ldflags.or(defaultLdflags), " "),
+		Go:      slices.DeleteFunc(slices.Clone(b.Flags), func(flag string) bool { return flag == "-trimpath" }),
+		Ldflags: strings.Join(b.Ldflags.or(defaultLdflags), " "),
 	}
-}
-
-// firstClassTargets are what goreleaser means by go_first_class.
-var firstClassTargets = list{
-	"darwin_amd64", "darwin_arm64",
-	"linux_386", "linux_amd64", "linux_arm", "linux_arm64",
-	"windows_386", "windows_amd64",
-}
-
-// platforms lists those of a build, with goreleaser's defaults.
-func (b goreleaserBuild) platforms() (platforms []plugin.Platform) {
-	targets := b.Targets
-	if slices.ContainsFunc(targets, func(target string) bool { return strings.Contains(target, "first_class") }) {
-		targets = firstClassTargets
-	}
-	for _, target := range targets {
-		// A target may end in a variant, as linux_amd64_v1 does.
-		system, rest, _ := strings.Cut(target, "_")
-		arch, _, _ := strings.Cut(rest, "_")
-		platforms = append(platforms, plugin.Platform{OS: system, Arch: arch})
-	}
-	if len(targets) > 0 {
-		return platforms
-	}
-	for _, system := range b.Goos.or("darwin", "linux", "windows") {
-		for _, arch := range b.Goarch.or("386", "amd64", "arm64") {
-			platform := plugin.Platform{OS: system, Arch: arch}
-			if !slices.ContainsFunc(b.Ignore, func(rule ignoreRule) bool { return rule.matches(platform) }) {
-				platforms = append(platforms, platform)
-			}
-		}
-	}
-	return platforms
 }

@@ -4,9 +4,11 @@ package recipe
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/tfdev/tfdev/internal/build"
+	"github.com/tfdev/tfdev/internal/git"
 	"github.com/tfdev/tfdev/internal/plugin"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
@@ -27,7 +29,12 @@ type Recipe struct {
 	Source string
 	// Chosen says that the author listed the platforms, in the settings or for goreleaser.
 	Chosen bool
-	// common holds for a platform with no entry in byPlatform.
+	// DraftedBy names goreleaser's file, if that asks for a draft.
+	DraftedBy string
+	// Stamp is what the flags are filled in with.
+	Stamp Stamp
+
+	// These flags are still templates. common holds for a platform with no entry in byPlatform.
 	common     Flags
 	byPlatform map[plugin.Platform]Flags
 	// packages are those that the provider is built from. It is nil if go could not list them.
@@ -38,28 +45,35 @@ type Recipe struct {
 type Flags struct {
 	// Tags are build tags, and Go are other flags of go build.
 	Tags, Go []string
-	// ldflags is a template, which Recipe.Ldflags fills in.
-	ldflags string
+	Ldflags  string
 }
 
-// Flags returns those for a platform.
-func (r Recipe) Flags(platform plugin.Platform) Flags {
-	if flags, ok := r.byPlatform[platform]; ok {
-		return flags
-	}
-	return r.common
+// A Request is the release that a recipe is for.
+type Request struct {
+	Stamp Stamp
+	// Repository is OWNER/NAME, or empty if the release has no need of one.
+	Repository          string
+	Prebuilt, Publishes bool
 }
 
 // Read takes the platforms and the linker flags each from the settings, else from goreleaser's file,
 // else the usual ones. With problems, it still returns as much of the recipe as it could read.
-func Read(ctx context.Context, p *project.Project, prebuilt bool, reporter report.Reporter) (Recipe, report.Problems) {
+func Read(
+	ctx context.Context, p *project.Project, request Request, reporter report.Reporter,
+) (Recipe, report.Problems) {
 	target := build.For(p, plugin.Host)
 	target.Cgo = false
 	buildable, err := target.Platforms(ctx, reporter)
 	if err != nil {
 		return Recipe{}, report.ProblemsOf(err)
 	}
-	r, problems := readGoreleaser(p.Root, buildable)
+	r, problems := goreleaserReader{
+		Request:   request,
+		dirs:      []string{p.Root, git.Repo(p.Root).Top(ctx)},
+		mainDir:   filepath.Join(p.Root, p.Main),
+		buildable: buildable,
+	}.read()
+	r.Stamp = request.Stamp
 
 	settings := p.Settings.Release
 	var unbuildable report.Problems
@@ -75,7 +89,7 @@ func Read(ctx context.Context, p *project.Project, prebuilt bool, reporter repor
 	if settings.Ldflags != "" {
 		r.setLdflags(settings.Ldflags)
 	}
-	if p.Settings.Build.Cgo && !prebuilt {
+	if p.Settings.Build.Cgo && !request.Prebuilt {
 		problems = append(problems, &report.Problem{
 			Warning: true,
 			What: "cgo is on for development, " +
@@ -83,13 +97,17 @@ func Read(ctx context.Context, p *project.Project, prebuilt bool, reporter repor
 		})
 	}
 
-	target.Tags = slices.Concat(target.Tags, r.common.Tags)
+	flags, err := r.Flags(plugin.Host)
+	if err != nil {
+		return r, append(problems, report.ProblemsOf(err)...)
+	}
+	target.Tags = slices.Concat(target.Tags, flags.Tags)
 	packages, err := target.Packages(ctx, reporter)
 	if err != nil {
 		return r, append(problems, report.ProblemsOf(err)...)
 	}
 	r.packages = packages
-	return r, problems
+	return r, append(problems, r.checkFlags()...)
 }
 
 func parsePlatforms(texts []string, buildable []plugin.Platform) (platforms []plugin.Platform, bad report.Problems) {
@@ -109,9 +127,9 @@ func parsePlatforms(texts []string, buildable []plugin.Platform) (platforms []pl
 }
 
 func (r *Recipe) setLdflags(template string) {
-	r.common.ldflags = template
+	r.common.Ldflags = template
 	for platform, flags := range r.byPlatform {
-		flags.ldflags = template
+		flags.Ldflags = template
 		r.byPlatform[platform] = flags
 	}
 }

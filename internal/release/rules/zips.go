@@ -41,7 +41,7 @@ func (f folder) judgeZips(ctx context.Context, ask protocolAsker) (protocol int,
 		})
 	}
 	_ = group.Wait() // No goroutine returns an error.
-	faults = slices.Concat(faultsByZip...)
+	faults = append(slices.Concat(faultsByZip...), JudgePlatforms(platforms)...)
 
 	if !slices.Contains(platforms, linuxAMD64) {
 		faults = append(faults, &report.Problem{

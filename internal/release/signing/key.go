@@ -42,8 +42,10 @@ func Generate(name, email string, bits int) (*Key, error) {
 // ID returns the key's id as the registries show it.
 func (k *Key) ID() string { return k.entity.PrimaryKey.KeyIdString() }
 
-// Keyring returns a keyring that holds only this key.
-func (k *Key) Keyring() Keyring { return Keyring{entities: openpgp.EntityList{k.entity}} }
+// Keyring returns a keyring that holds only this key. Unlock has judged its algorithm already.
+func (k *Key) Keyring() Keyring {
+	return Keyring{entities: openpgp.EntityList{k.entity}, AllowECC: true}
+}
 
 // Sign makes a binary, detached signature. With an RSA key, the same message and date always give the same bytes.
 func (k *Key) Sign(message []byte, date time.Time) ([]byte, error) {

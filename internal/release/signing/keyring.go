@@ -17,7 +17,11 @@ import (
 )
 
 // A Keyring is one or more keys to check a signature against.
-type Keyring struct{ entities openpgp.EntityList }
+type Keyring struct {
+	entities openpgp.EntityList
+	// AllowECC lifts a rule that only the Terraform Registry has.
+	AllowECC bool
+}
 
 // ReadKeyring reads armored keys. source names the text in messages.
 func ReadKeyring(text []byte, source string) (Keyring, error) {
@@ -43,14 +47,14 @@ func (r Keyring) Only(id uint64) (Keyring, bool) {
 	if len(keys) == 0 {
 		return Keyring{}, false
 	}
-	return Keyring{entities: openpgp.EntityList{keys[0].Entity}}, true
+	return Keyring{entities: openpgp.EntityList{keys[0].Entity}, AllowECC: r.AllowECC}, true
 }
 
 // ID returns the id of the first key.
 func (r Keyring) ID() string { return r.entities[0].PrimaryKey.KeyIdString() }
 
 // Faults says why the registries would refuse the first key.
-func (r Keyring) Faults() report.Problems { return registryFaults(r.entities[0]) }
+func (r Keyring) Faults() report.Problems { return registryFaults(r.entities[0], r.AllowECC) }
 
 // Check verifies a binary, detached signature. It leaves an expired or revoked key for Faults to report.
 func (r Keyring) Check(message, signature []byte) error {

@@ -15,12 +15,12 @@ const newKeyFix = "Make one that they accept with `tfdev release keygen`, and re
 
 // Unlock reads a private key, and judges it as the registries do. source names the text in messages.
 // A key that has faults is returned with them, if it has a part that may sign.
-func Unlock(text []byte, source, passphrase string) (*Key, error) {
+func Unlock(text []byte, source, passphrase string, allowECC bool) (*Key, error) {
 	entity, err := readPrivateKey(text, source)
 	if err != nil {
 		return nil, err
 	}
-	faults := registryFaults(entity)
+	faults := registryFaults(entity, allowECC)
 	signing, canSign := entity.SigningKey(time.Now())
 	if !canSign {
 		return nil, faults
@@ -78,14 +78,17 @@ func (k *Key) decrypt(source, passphrase string) *report.Problem {
 }
 
 // registryFaults says why the registries would refuse a key. The engines take any that they can read.
-func registryFaults(key *openpgp.Entity) (faults report.Problems) {
+func registryFaults(key *openpgp.Entity, allowECC bool) (faults report.Problems) {
 	add := func(what, fix string) {
 		faults = append(faults, &report.Problem{What: "the key " + key.PrimaryKey.KeyIdString() + " " + what, Fix: fix})
 	}
 	now := time.Now()
 	signing, canSign := key.SigningKey(now)
-	if !isRSAOrDSA(key.PrimaryKey) || canSign && !isRSAOrDSA(signing.PublicKey) {
-		add("is an ECC key, gpg's default, and the registry takes only RSA and DSA", newKeyFix)
+	isECC := !isRSAOrDSA(key.PrimaryKey) || canSign && !isRSAOrDSA(signing.PublicKey)
+	if isECC && !allowECC {
+		add("is an ECC key, gpg's default, and the Terraform Registry takes only RSA and DSA",
+			"Make another with `tfdev release keygen`, and register its public half. "+
+				"The OpenTofu Registry has no such rule: to publish only there, pass --allow-ecc.")
 	}
 	if canSign {
 		return faults
