@@ -19,6 +19,7 @@ func TestAddFollowsTheSiblingsClient(t *testing.T) {
 		"in the package":     {"provider", "", "*Client", "", "*Client"},
 		"an interface":       {"provider", "", "api", "", "api"},
 		"imported":           {"provider", `"x.org/sdk/gitea"`, "*gitea.Client", "\t\"x.org/sdk/gitea\"", "*gitea.Client"},
+		"standard":           {"provider", `"net/http"`, "*http.Client", "\t\"fmt\"\n\t\"net/http\"\n", "*http.Client"},
 		"not named by path":  {"provider", `"x.org/go-pet/v2"`, "*pet.API", `pet "x.org/go-pet/v2"`, "*pet.API"},
 		"a name that is had": {"provider", `"x.org/types"`, "*types.API", `apitypes "x.org/types"`, "*apitypes.API"},
 		"in another package": {"dns", "", "*Meta", `"terraform-provider-blog/internal/dns"`, "*dns.Meta"},

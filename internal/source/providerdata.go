@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/tfdev/tfdev/internal/naming"
 )
 
 // A TypeRef is a named type, or a pointer to one, as a file refers to it.
@@ -30,6 +32,12 @@ func (t TypeRef) Alias() string {
 		return ""
 	}
 	return t.Package
+}
+
+// IsStandard reports whether the type is the standard library's.
+func (t TypeRef) IsStandard() bool {
+	first, _, _ := strings.Cut(t.ImportPath, "/")
+	return naming.IsReservedPath(first)
 }
 
 // ProviderData gives the type that most components take their request's ProviderData for, as this package can refer
