@@ -1,5 +1,5 @@
 name: tfdev
-description: Test, check and release a Terraform or OpenTofu provider. Run actions/setup-go first.
+description: Test, check and release a Terraform or OpenTofu provider. Run actions/setup-go first, for Go 1.21 or later.
 
 inputs:
   args:
@@ -45,6 +45,13 @@ runs:
         GOWORK: "off"
       run: |
         unset GPG_PRIVATE_KEY PASSPHRASE GITHUB_TOKEN GH_TOKEN GOOS GOARCH
+        # An older Go cannot fetch the one that tfdev's go.mod asks for.
+        case $(GOTOOLCHAIN=local go env GOVERSION || true) in
+          "" | go1.1[0-9] | go1.1[0-9].* | go1.20 | go1.20.*)
+            echo "::error::tfdev's action needs Go 1.21 or later. Run actions/setup-go before it, with such a version."
+            exit 1
+            ;;
+        esac
         go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -ldflags='-s -w' -o "$RUNNER_TEMP/tfdev/" .
     - id: run
       name: Run tfdev

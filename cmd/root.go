@@ -2,16 +2,15 @@
 package cmd
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/self"
 )
 
 // The exit codes.
@@ -75,6 +74,7 @@ func newRoot(a *app) *cobra.Command {
 		newImportCmd(a),
 		newPulumiCmd(a),
 	)
+	root.AddCommand(newVersionCmd(a))
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		completion.Example = "  tfdev completion zsh > \"${fpath[1]}/_tfdev\""
@@ -86,12 +86,10 @@ func newRoot(a *app) *cobra.Command {
 func Execute(ctx context.Context, version string, args []string) int {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	if info, ok := debug.ReadBuildInfo(); ok {
-		version = cmp.Or(version, info.Main.Version)
-	}
+	self.Stamp(version)
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, stop: stop}
 	root := newRoot(a)
-	root.Version = cmp.Or(version, "(devel)")
+	root.Version = self.Version()
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
 	if err != nil && a.ui == nil {

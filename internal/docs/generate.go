@@ -16,7 +16,8 @@ import (
 )
 
 // generate runs tfplugindocs with a folder of its own to clear and fill.
-func (j Job) generate(ctx context.Context, scratch string, skip unreported) (pages, error) {
+func (j Job) generate(ctx context.Context, scratch string, old pages) (pages, error) {
+	skip := j.unreported()
 	tool, err := installTool(ctx, j.Reporter)
 	if err != nil {
 		return nil, err
@@ -34,12 +35,14 @@ func (j Job) generate(ctx context.Context, scratch string, skip unreported) (pag
 	if err != nil {
 		return nil, err
 	}
-	output, err := run(ctx, j.Reporter, root, nil, tool, "generate",
-		"--provider-name", j.Project.Name,
+	args := []string{
+		"generate",
 		"--providers-schema", schemaFile,
 		"--website-source-dir", filepath.Join(rel, "templates"),
 		"--rendered-website-dir", filepath.Join(rel, "docs"),
-	)
+	}
+	args = append(args, nameFlags(j.Project.Name, old.title(j.Project.Name))...)
+	output, err := run(ctx, j.Reporter, root, nil, tool, args...)
 	if err != nil {
 		const fix = "Correct the template or example that it names. No page was changed."
 		return nil, failure(ctx, "tfplugindocs failed", output, err, fix)

@@ -131,6 +131,14 @@ func (p pages) hasLayout(l layout) bool {
 	})
 }
 
+// mixesLayouts goes by the folders in docs/. A docs/index.md beside the older layout is for contributors.
+func (p pages) mixesLayouts() bool {
+	return p.hasLayout(legacy) && slices.ContainsFunc(p.names(), func(file string) bool {
+		at, ok := placeOf(file)
+		return ok && at.layout == modern && !at.isIndex()
+	})
+}
+
 // A byte order mark may stand in the middle of a page, where an example that starts with one was pasted in.
 var windowsMarks = strings.NewReplacer("\r\n", "\n", "\ufeff", "")
 

@@ -26,6 +26,7 @@ var (
 	callsBareTool = regexp.MustCompile(`(?m)^(//go:generate (?:.*[ /])?tfplugindocs(?:@\S+)?)( -|[ \t]*$)`)
 	callsTool     = regexp.MustCompile(`(?m)^(//go:generate (?:.*[ /])?tfplugindocs(?:@\S+)? (?:generate|validate))\b`)
 	callsEngine   = regexp.MustCompile(`(?m)^//go:generate terraform `)
+	needsNewerGo  = regexp.MustCompile(`requires go >= .*GOTOOLCHAIN=`)
 	generateLines = regexp.MustCompile(`(?m)^(//go:generate .*|package \w+)`)
 )
 
@@ -66,7 +67,7 @@ func (j Job) runPipeline(ctx context.Context, p *pipeline, scratch string, old p
 	report.Notef(j.Reporter, "running the provider's own go:generate lines in %s", filepath.ToSlash(rel))
 	defer report.Busy(j.Reporter, "generating the pages")()
 
-	flags, err := j.pipelineFlags(p, scratch)
+	flags, err := j.pipelineFlags(p, scratch, old)
 	if err != nil {
 		return nil, err
 	}
@@ -84,6 +85,10 @@ func (j Job) runPipeline(ctx context.Context, p *pipeline, scratch string, old p
 	}
 	path := project.Env{"PATH": filepath.Dir(j.Engine.Path) + string(os.PathListSeparator) + os.Getenv("PATH")}
 	output, runErr := run(ctx, j.Reporter, dir, path, "go", "generate", file)
+	if runErr != nil && needsNewerGo.MatchString(output) {
+		// Only now, as auto also heeds a toolchain line that the Go at hand would do without.
+		output, runErr = run(ctx, j.Reporter, dir, path.With(anyToolchain), "go", "generate", file)
+	}
 	fresh, restoreErr := restorePages(root, old)
 	if runErr != nil {
 		const fix = "Correct that step. No page was changed."
@@ -93,11 +98,15 @@ func (j Job) runPipeline(ctx context.Context, p *pipeline, scratch string, old p
 }
 
 // pipelineFlags returns what the pipeline's tfplugindocs must be told, which is mostly nothing.
-func (j Job) pipelineFlags(p *pipeline, scratch string) (flags []string, err error) {
+func (j Job) pipelineFlags(p *pipeline, scratch string, old pages) (flags []string, err error) {
 	root, skip := j.Project.Root, j.unreported()
 	// It takes the name from the folder, which a rename or a clone may have left different.
 	if filepath.Base(root) != plugin.Prefix+j.Project.Name && !strings.Contains(p.text, "-provider-name") {
-		flags = []string{"--provider-name", j.Project.Name}
+		name := plugin.Prefix + j.Project.Name
+		if old.title(j.Project.Name) == j.Project.Name {
+			name = j.Project.Name
+		}
+		flags = []string{"--provider-name", name}
 	}
 	// Given no schema, it would download Terraform. Templates of kinds that the engine does not report would fail.
 	needsOurSchema := j.Engine.Kind == engine.Tofu || slices.ContainsFunc(templatesIn(root), skip.coversTemplate)

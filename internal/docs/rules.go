@@ -26,7 +26,7 @@ func Faults(root, provider string) (report.Problems, error) {
 
 // faults judges pages by the registries' rules.
 func (p pages) faults(root, provider string) (faults report.Problems) {
-	if p.hasLayout(modern) && p.hasLayout(legacy) {
+	if p.mixesLayouts() {
 		faults = append(faults, mixedLayouts())
 	}
 	var hasIndex, hasType bool

@@ -20,6 +20,10 @@ const (
 	toolVersion = "v0.25.0"
 )
 
+// anyToolchain lets go fetch the version that the tool needs. The provider's may be older,
+// and actions/setup-go sets GOTOOLCHAIN=local.
+var anyToolchain = project.Env{"GOTOOLCHAIN": "auto"}
+
 // installTool builds tfplugindocs into the user's cache, once. Its code is all internal, so it cannot be linked in.
 func installTool(ctx context.Context, r report.Reporter) (string, error) {
 	cache, err := os.UserCacheDir()
@@ -57,7 +61,7 @@ func goInstall(ctx context.Context, r report.Reporter, dir string) error {
 		"CGO_ENABLED": "0",
 		"GOOS":        runtime.GOOS,
 		"GOARCH":      runtime.GOARCH,
-	}
+	}.With(anyToolchain)
 	args := []string{"install", "-ldflags=-s -w", toolPackage + "@" + toolVersion}
 	output, err := run(ctx, r, dir, env, "go", args...)
 	if err == nil {
@@ -67,7 +71,8 @@ func goInstall(ctx context.Context, r report.Reporter, dir string) error {
 	cache, _ := run(ctx, r, dir, env, "go", "env", "GOMODCACHE")
 	env["GOPROXY"] = "file:///" + strings.TrimPrefix(filepath.ToSlash(strings.TrimSpace(cache)), "/") + "/cache/download"
 	if _, offlineErr := run(ctx, r, dir, env, "go", args...); offlineErr != nil {
-		const fix = "It is fetched once, like any Go module: check the network and GOPROXY."
+		const fix = "It is fetched once, like any Go module, with a newer Go if it needs one: " +
+			"check the network and GOPROXY."
 		return failure(ctx, "cannot build tfplugindocs "+toolVersion, output, err, fix)
 	}
 	return nil

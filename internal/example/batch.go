@@ -61,7 +61,7 @@ func (b batch) addProbes(m member) (added bool, err error) {
 	out := hclwrite.NewEmptyFile()
 	for _, f := range m.result.Example.files {
 		for _, block := range f.body.Blocks {
-			if block.Type != "provider" || block.Body.Attributes["for_each"] != nil {
+			if block.Type != "provider" || isEmptyProvider(block) || block.Body.Attributes["for_each"] != nil {
 				continue
 			}
 			provider := hcl.Traversal{hcl.TraverseRoot{Name: block.Labels[0]}}

@@ -25,7 +25,7 @@ type substitution struct {
 func (e Example) asModule(f file) []byte {
 	var all []substitution
 	for _, b := range f.body.Blocks {
-		if e.leavesOut(b) {
+		if e.leavesOut(b) || isEmptyProvider(b) {
 			all = append(all, substitution{at: b.Range()})
 		} else if provider := b.Body.Attributes["provider"]; provider != nil && hasType(b) {
 			// A snippet often chooses an alias that it does not declare.
@@ -58,6 +58,12 @@ func (e Example) leavesOut(b *hclsyntax.Block) bool {
 // isImportStub reports whether a block is an empty one, which is there only to give an import its target.
 func (e Example) isImportStub(b *hclsyntax.Block) bool {
 	return e.Import && Kind(b.Type) == Resource && len(b.Body.Attributes)+len(b.Body.Blocks) == 0
+}
+
+// isEmptyProvider reports whether a block is one with no argument, of which the engine warns in a module.
+func isEmptyProvider(b *hclsyntax.Block) bool {
+	arguments := len(b.Body.Attributes) + len(b.Body.Blocks)
+	return b.Type == "provider" && (arguments == 0 || arguments == 1 && b.Body.Attributes["alias"] != nil)
 }
 
 // danglingTriggers drops a lifecycle block that names what is not declared: no variable may stand in there.

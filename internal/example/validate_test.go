@@ -38,9 +38,10 @@ func verdict(r Result) string {
 		if p.Kind == report.ProviderCrashed {
 			return "crash"
 		}
-		if !p.Warning {
-			return fmt.Sprintf("%s:%d: %s", filepath.Base(p.File), p.Line, p.What)
-		}
+	}
+	if len(r.Problems) > 0 {
+		first := r.Problems[0]
+		return fmt.Sprintf("%s:%d: %s", filepath.Base(first.File), first.Line, first.What)
 	}
 	return r.PassedOver
 }
@@ -73,6 +74,7 @@ func TestValidate(t *testing.T) {
 	type row struct{ config, want string }
 	mixed := map[string]row{
 		"plain": {item(`name = "a"`), ""},
+		"empty": {"provider \"files\" {}\nprovider \"files\" { alias = \"b\" }\n", ""},
 		"snippet": {item("provider = files.other", "name = var.a", `value = "${data.files_b.c.d}-${module.e.f}"`,
 			"depends_on = [files_item.g]", "lifecycle {\nreplace_triggered_by = [files_item.h]\n}"), ""},
 		"whole": {"terraform {\nbackend \"s3\" {}\nrequired_providers {\nfiles = { source = \"acme/files\" }\n}\n}\n" +

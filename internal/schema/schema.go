@@ -2,6 +2,7 @@
 package schema
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -65,7 +66,8 @@ func Read(ctx context.Context, runner *engine.Runner, address tfaddr.Provider) (
 	var all struct {
 		Providers map[string]json.RawMessage `json:"provider_schemas"`
 	}
-	if err := json.Unmarshal(out, &all); err != nil {
+	// A wrapper around the engine may print more after it.
+	if err := json.NewDecoder(bytes.NewReader(out)).Decode(&all); err != nil {
 		return nil, fmt.Errorf("read the schema: %w", err)
 	}
 	s := &Schema{}
