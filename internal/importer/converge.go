@@ -17,7 +17,7 @@ const finalPlan = "imports.tfplan"
 // converge renders and plans until the plan holds imports and nothing else.
 // An object whose block never comes right is dropped.
 func (j *Job) converge(ctx context.Context) (map[string][]byte, error) {
-	defer report.Running(j.tools.Reporter, "planning the imports")()
+	defer report.Busy(j.tools.Reporter, "planning the imports")()
 	for _, o := range j.objects {
 		o.needed, o.refused, o.ignored = map[string]bool{}, map[string]bool{}, map[string]bool{}
 	}

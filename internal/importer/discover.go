@@ -111,7 +111,7 @@ func (j *Job) listEveryType() error {
 // discover lists each type by itself, so that one whose List fails does not lose the others.
 func (j *Job) discover(ctx context.Context) error {
 	for _, resourceType := range j.listed {
-		done := report.Running(j.tools.Reporter, "listing %s", resourceType)
+		done := report.Busy(j.tools.Reporter, "listing %s", resourceType)
 		err := errors.Join(ctx.Err(), j.list(ctx, resourceType))
 		done()
 		if err != nil {

@@ -36,9 +36,12 @@ func (j *Job) importBlock(body *hclwrite.Body, o *object, name string, generatin
 // Past this many failures, each one's reason is not worth a plan of its own.
 const mostRetries = 25
 
+// The engine answers no interrupt while it builds a plan's graph, which for a whole long list takes minutes.
+const largestBatch = 500
+
 // read has the engine import every object into a plan, and takes their values from there.
 func (j *Job) read(ctx context.Context) error {
-	defer report.Running(j.tools.Reporter, "reading %s", report.Count(len(j.objects), "object"))()
+	defer report.Busy(j.tools.Reporter, "reading %s", report.Count(len(j.objects), "object"))()
 	j.dedupe((*object).label)
 	if err := j.readInBatches(ctx); err != nil {
 		return err
@@ -55,10 +58,10 @@ func (j *Job) read(ctx context.Context) error {
 	return nil
 }
 
-// readInBatches reads all objects at once, and then those that are left in ever smaller batches.
+// readInBatches reads the objects in large batches, and then those that are left in ever smaller ones.
 // The engine may stop at the first failure, and its errors do not all say whose they are.
 func (j *Job) readInBatches(ctx context.Context) error {
-	queue, retries := [][]*object{slices.Clone(j.objects)}, 0
+	queue, retries := slices.Collect(slices.Chunk(slices.Clone(j.objects), largestBatch)), 0
 	for len(queue) > 0 && len(j.objects) > 0 && ctx.Err() == nil {
 		batch := queue[0]
 		queue = queue[1:]
