@@ -82,7 +82,7 @@ func (p *Project) identify() error {
 			continue
 		}
 		// Examples and module paths are often left over from a template, and must not hide a name that is illegal.
-		if p.Name == "" && c.mayBeStale && misnamed() != "" && !resembles(name, misnamed()) {
+		if p.Name == "" && c.mayBeStale && misnamed() != "" && !p.mayStandFor(name, misnamed()) {
 			continue
 		}
 		p.Name = cmp.Or(p.Name, name)
@@ -126,9 +126,13 @@ var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 // joined gives a name in lower case, with only its letters and digits.
 func joined(name string) string { return notInName.ReplaceAllString(strings.ToLower(name), "") }
 
-// resembles reports whether a legal name could stand for an illegal one, as my-cloud does for my_cloud_v2.
-func resembles(legal, illegal string) bool {
-	return strings.Contains(joined(illegal), joined(legal)) || strings.Contains(joined(legal), joined(illegal))
+// mayStandFor reports whether a legal name is the illegal one in another spelling, as my-cloud is for my_cloud.
+func (p *Project) mayStandFor(legal, illegal string) bool {
+	if p.servedName != "" {
+		return joined(legal) == joined(illegal)
+	}
+	// A repository or a TypeName may say more than the name, as cloud_v2 does.
+	return strings.Contains(joined(illegal), joined(legal))
 }
 
 func namingRule(name string) error {

@@ -24,6 +24,8 @@ func TestAnIllegalNameGetsTheRule(t *testing.T) {
 		"in the remote":    {files: files{stale: shopExample}, remote: "h:a/terraform-provider-my_cloud", want: refused},
 		"a stale example":  {files: files{"main.go": served, stale: shopExample}, want: refused},
 		"a stale module":   {files: files{"main.go": served, "go.mod": "module terraform-provider-old"}, want: refused},
+		"a stale part":     {files: files{"main.go": served, "go.mod": "module terraform-provider-cloud"}, want: refused},
+		"a longer remote":  {files: files{stale: shopExample}, remote: "h:a/terraform-provider-shop_v2", want: "shop"},
 		"a legal spelling": {files: files{"main.go": served, stale: respelt}, want: "my-cloud"},
 		"the setting":      {files: files{"main.go": served, "tfdev.yaml": "name: cloudy"}, want: "cloudy"},
 		"a legal address":  {files: files{"main.go": blog}, remote: "h:a/terraform-provider-my_cloud", want: "blog"},
