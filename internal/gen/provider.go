@@ -3,13 +3,11 @@ package gen
 import (
 	"cmp"
 	"io/fs"
-	"path/filepath"
 	"strings"
 
 	"github.com/tfdev/tfdev/internal/edit"
 	"github.com/tfdev/tfdev/internal/naming"
 	"github.com/tfdev/tfdev/internal/project"
-	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/spec"
 	"github.com/tfdev/tfdev/internal/tfconf"
 )
@@ -77,6 +75,7 @@ func Provider(plan *edit.Plan, names Names) error {
 	if err != nil {
 		return err
 	}
+	warnIfUnpinned(plan)
 	example := exampleResource(names)
 	return create(plan, example.File, "add/resource.go", example)
 }
@@ -100,18 +99,4 @@ func exampleResource(names Names) *component {
 	c.UsesClient = true
 	c.HasIdentity = true
 	return c
-}
-
-// ReleaseWorkflow adds to the plan the GitHub workflow that a new provider gets.
-func ReleaseWorkflow(plan *edit.Plan) error {
-	const stem = ".github/workflows/release"
-	for _, path := range []string{stem + ".yml", stem + ".yaml"} {
-		if edit.Exists(filepath.Join(plan.Root(), path)) {
-			return &report.Problem{
-				What: path + " already exists",
-				Fix:  "remove it first; two workflows would both publish each tag",
-			}
-		}
-	}
-	return create(plan, stem+".yml", "provider/"+stem+".yml", nil)
 }

@@ -24,8 +24,10 @@ import (
 //go:embed all:templates
 var templates embed.FS
 
-// Whatever is not a checked name goes into Go through one of these, and so stays text.
-var templateFuncs = template.FuncMap{"quote": strconv.Quote, "multiline": multiline, "valueKinds": valueKinds}
+// Whatever is not a checked name goes into Go through quote or multiline, and so stays text.
+var templateFuncs = template.FuncMap{
+	"quote": strconv.Quote, "multiline": multiline, "valueKinds": valueKinds, "action": action,
+}
 
 // valueKinds start the names of the framework's packages of defaults and plan modifiers.
 func valueKinds() []string { return strings.Fields("bool float64 int64 list map object set string") }
