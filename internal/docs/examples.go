@@ -32,7 +32,12 @@ func (j Job) validateExamples(ctx context.Context) (Examples, report.Problems, e
 	all := Examples{Invalid: []string{}, PassedOver: []Kept{}}
 	var problems report.Problems
 	for _, r := range results {
-		problems = append(problems, r.Problems...)
+		for _, problem := range r.Problems {
+			// Most warnings only say that the example of a deprecated type uses that type.
+			if !problem.Warning || j.Verbose {
+				problems = append(problems, problem)
+			}
+		}
 		switch {
 		case r.Problems.Err() != nil:
 			all.Invalid = append(all.Invalid, r.Example.Name)

@@ -234,7 +234,7 @@ func (m member) take(diagnostics []engine.Diagnostic) (hasError bool) {
 		problems = append(problems, &report.Problem{
 			Warning: !isError(d),
 			What:    d.Summary,
-			Detail:  d.Detail,
+			Detail:  strings.ReplaceAll(d.Detail, m.key+string(filepath.Separator), ""),
 			Place:   report.At(f.path, f.src, d.Range.Start.Line, d.Range.Start.Column),
 		})
 	}
