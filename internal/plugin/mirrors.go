@@ -17,18 +17,23 @@ func Root() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	classic := filepath.Join(home, ".terraform.d")
-	// OpenTofu reads its XDG settings, credentials included, only while ~/.terraform.d does not exist.
-	config := os.Getenv("XDG_CONFIG_HOME")
-	hasXDGSettings := runtime.GOOS != "darwin" && config != "" && exists(filepath.Join(config, "opentofu"))
-	if exists(classic) || !hasXDGSettings {
-		return filepath.Join(classic, "plugins"), nil
+	return unixRoot(runtime.GOOS, home, os.Getenv), nil
+}
+
+// unixRoot is under ~/.terraform.d unless creating that would do harm: OpenTofu reads its
+// XDG settings, credentials included, only while that folder does not exist. That holds on macOS too.
+func unixRoot(system, home string, getenv func(string) string) string {
+	classic, config := filepath.Join(home, ".terraform.d"), getenv("XDG_CONFIG_HOME")
+	hasXDGSettings := config != "" && exists(filepath.Join(config, "opentofu"))
+	switch data := getenv("XDG_DATA_HOME"); {
+	case exists(classic) || !hasXDGSettings:
+		return filepath.Join(classic, "plugins")
+	case system == "darwin":
+		return filepath.Join(home, "Library", "Application Support", "io.terraform", "plugins")
+	case filepath.IsAbs(data):
+		return filepath.Join(data, "terraform", "plugins")
 	}
-	data := os.Getenv("XDG_DATA_HOME")
-	if !filepath.IsAbs(data) {
-		data = filepath.Join(home, ".local", "share")
-	}
-	return filepath.Join(data, "terraform", "plugins"), nil
+	return filepath.Join(home, ".local", "share", "terraform", "plugins")
 }
 
 // Implied lists the mirrors that the engines search unasked, for every folder of this user's.
