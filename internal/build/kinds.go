@@ -34,6 +34,7 @@ func (t Target) Static(ctx context.Context, r report.Reporter, out, ldflags stri
 	t.Cgo = false
 	// The oldest processors of each kind, whatever this machine's go is set to. The registries' arm is version 6.
 	t.Env = t.Env.With(project.Env{"GOAMD64": "v1", "GOARM": "6", "GOARM64": "v8.0", "GO386": "sse2"})
-	static := []string{"-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid= " + ldflags}
+	// The build id stays: it depends on no path, and the linker makes from it the UUID that macOS looks for.
+	static := []string{"-trimpath", "-buildvcs=false", "-ldflags=-s -w " + ldflags}
 	return t.Compile(ctx, r, out, append(static, flags...)...)
 }

@@ -55,7 +55,10 @@ func (p *goPackage) files() (paths []string) {
 // list compiles the program without linking it, and returns its packages, dependencies first.
 // A package that does not compile gives an error beside the list.
 func (t Target) list(ctx context.Context, r report.Reporter, flags []string) ([]*goPackage, error) {
-	out, _, err := t.goCommand(ctx, r, "list", append(flags, "-e", "-deps", "-export", "-json="+listFields)...)
+	watch := &dependencyWatch{target: t, reporter: r}
+	argv := t.goArguments("list", append(flags, "-v", "-e", "-deps", "-export", "-json="+listFields))
+	out, _, err := runWith(ctx, r, t.Root, t.Environment(), argv, watch)
+	watch.end()
 	if err != nil {
 		return nil, err
 	}

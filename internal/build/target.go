@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"os/exec"
 	"slices"
 	"strings"
@@ -57,19 +58,34 @@ func (t Target) Compile(ctx context.Context, r report.Reporter, out string, flag
 func (t Target) goCommand(
 	ctx context.Context, r report.Reporter, verb string, flags ...string,
 ) (stdout, stderr []byte, err error) {
-	argv := slices.Concat([]string{"go", verb}, t.TagFlags(), flags, []string{t.Main})
-	return run(ctx, r, t.Root, t.Environment(), argv)
+	return run(ctx, r, t.Root, t.Environment(), t.goArguments(verb, flags))
+}
+
+func (t Target) goArguments(verb string, flags []string) []string {
+	return slices.Concat([]string{"go", verb}, t.TagFlags(), flags, []string{t.Main})
 }
 
 // run runs go or one of its tools in dir, and turns a failure's output into problems.
 func run(
 	ctx context.Context, r report.Reporter, dir string, env project.Env, argv []string,
 ) (stdout, stderr []byte, err error) {
+	return runWith(ctx, r, dir, env, argv, new(bytes.Buffer))
+}
+
+// An errorOutput takes a program's standard error.
+type errorOutput interface {
+	io.Writer
+	Bytes() []byte
+}
+
+func runWith(
+	ctx context.Context, r report.Reporter, dir string, env project.Env, argv []string, errOut errorOutput,
+) (stdout, stderr []byte, err error) {
 	r.Report(report.Trace{Text: strings.Join(argv, " ")})
-	var out, errOut bytes.Buffer
+	var out bytes.Buffer
 	cmd := proc.Command(ctx, argv[0], argv[1:]...)
 	cmd.Dir, cmd.Env = dir, env.List()
-	cmd.Stdout, cmd.Stderr = &out, &errOut
+	cmd.Stdout, cmd.Stderr = &out, errOut
 	err = cmd.Run()
 	switch {
 	case ctx.Err() != nil:
@@ -77,10 +93,10 @@ func run(
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, nil, &report.Problem{What: "cannot find the go program", Fix: "Install Go, and put it on PATH."}
 	case err != nil && argv[0] == "go":
-		return nil, nil, Problems(dir, errOut.String(), err)
+		return nil, nil, Problems(dir, string(errOut.Bytes()), err)
 	case err != nil:
 		// The compiler itself writes its errors to standard output.
-		return nil, nil, Problems(dir, out.String()+errOut.String(), err)
+		return nil, nil, Problems(dir, out.String()+string(errOut.Bytes()), err)
 	}
 	return out.Bytes(), errOut.Bytes(), nil
 }

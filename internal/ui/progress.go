@@ -57,9 +57,6 @@ func (u *UI) drawProgress() {
 	if elapsed >= time.Second {
 		text += " " + elapsed.String()
 	}
-	if elapsed >= 10*time.Second && task.Work == report.BuildWork {
-		text += " (a first build compiles every dependency)"
-	}
 	if !p.live {
 		u.write(u.Err, text)
 		p.timer.Reset(heartbeat)
