@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"reflect"
+	"strings"
 
 	"github.com/tfdev/tfdev/internal/report"
 )
@@ -28,16 +30,49 @@ func (u *UI) printJSON(event report.Event) {
 		for _, problem := range e.Problems {
 			u.printJSON(problem)
 		}
-		// A script can loop over an empty list, but not over null.
-		e.Destroyed = append([]string{}, e.Destroyed...)
-		e.Changes = append([]report.Change{}, e.Changes...)
-		e.Outputs = append([]report.Output{}, e.Outputs...)
-		event = e
 	}
 	// The type goes first, so the event's own object loses its opening brace.
-	fields := encode(event)[1:]
+	fields := encode(withoutNullLists(reflect.ValueOf(event)).Interface())[1:]
 	if len(fields) > 1 {
 		fields = append([]byte{','}, fields...)
 	}
 	u.write(u.Out, fmt.Sprintf(`{"type":%q%s`, event.Type(), fields))
+}
+
+// withoutNullLists returns a copy of a value that has an empty list or map for each nil one, at any depth.
+// A script can loop over an empty list, but not over null.
+func withoutNullLists(v reflect.Value) reflect.Value {
+	filled := reflect.New(v.Type()).Elem()
+	filled.Set(v)
+	fill(filled)
+	return filled
+}
+
+// fill does that in place, and copies whatever v shares with others first.
+func fill(v reflect.Value) {
+	switch kind := v.Kind(); {
+	case kind == reflect.Struct:
+		for field, value := range v.Fields() {
+			tag := field.Tag.Get("json")
+			if tag != "-" && !strings.Contains(tag, ",omitzero") {
+				fill(value)
+			}
+		}
+	case !v.CanSet() || v.Type() == reflect.TypeFor[json.RawMessage]():
+	case kind == reflect.Pointer && !v.IsNil():
+		v.Set(withoutNullLists(v.Elem()).Addr())
+	case kind == reflect.Interface && !v.IsNil():
+		v.Set(withoutNullLists(v.Elem()))
+	case kind == reflect.Slice:
+		v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
+		for i := range v.Len() {
+			fill(v.Index(i))
+		}
+	case kind == reflect.Map:
+		items := reflect.MakeMap(v.Type())
+		for key, item := range v.Seq2() {
+			items.SetMapIndex(key, withoutNullLists(item))
+		}
+		v.Set(items)
+	}
 }
