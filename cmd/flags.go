@@ -2,8 +2,10 @@ package cmd
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -38,6 +40,21 @@ func (a *app) globalFlags(root *cobra.Command) {
 		cobra.CheckErr(root.MarkPersistentFlagDirname(name))
 	}
 	complete(root, "engine", "terraform", "tofu")
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return withoutValue(err) })
+}
+
+// withoutValue rewords the errors in which pflag quotes what may be a secret.
+func withoutValue(err error) error {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok && invalid.GetFlag().Name == "var" {
+		return fmt.Errorf("invalid argument for --var: %w", invalid.Unwrap())
+	}
+	// It takes the engine's -var=NAME=value for a row of letters.
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		if name, _, hasValue := strings.Cut(unknown.GetSpecifiedShortnames(), "="); hasValue {
+			return errors.New("unknown flag: -" + name)
+		}
+	}
+	return err
 }
 
 // envFlag adds --env-file.
@@ -88,7 +105,7 @@ func (f varFlag) Set(text string) error {
 	v := tfconf.Var{File: text}
 	if !f.file {
 		name, value, ok := strings.Cut(text, "=")
-		if !ok {
+		if !ok || !hclsyntax.ValidIdentifier(name) {
 			return errors.New("write it as NAME=value")
 		}
 		v = tfconf.Var{Name: name, Value: value}

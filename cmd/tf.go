@@ -32,7 +32,7 @@ func newTfCmd(a *app) *cobra.Command {
 		flags.AddFlagSet(command.InheritedFlags())
 		own, rest := splitArgs(flags, args)
 		if err := flags.Parse(own); err != nil {
-			return err
+			return withoutValue(err)
 		}
 		if help, _ := flags.GetBool("help"); help {
 			return command.Help()
