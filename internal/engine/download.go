@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,6 +21,7 @@ import (
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/textfile"
+	"github.com/tfdev/tfdev/internal/tfconf"
 )
 
 const downloadTimeout = 15 * time.Minute
@@ -31,7 +33,7 @@ func cacheDir(kind Kind) (string, error) {
 }
 
 // cached returns the newest earlier download that fits, or nil.
-func cached(ctx context.Context, kind Kind, wanted version.Constraints) *Engine {
+func cached(ctx context.Context, kind Kind, wanted tfconf.EngineVersions) *Engine {
 	dir, _ := cacheDir(kind)
 	entries, _ := os.ReadDir(dir)
 	var names []string
@@ -46,10 +48,10 @@ func cached(ctx context.Context, kind Kind, wanted version.Constraints) *Engine 
 	return e
 }
 
-func newest(names []string, wanted version.Constraints) string {
+func newest(names []string, wanted tfconf.EngineVersions) string {
 	var fitting []*version.Version
 	for _, name := range names {
-		if v, err := version.NewVersion(name); err == nil && wanted.Check(v) {
+		if v, err := version.NewVersion(name); err == nil && wanted.Admit(v) {
 			fitting = append(fitting, v)
 		}
 	}
@@ -60,7 +62,7 @@ func newest(names []string, wanted version.Constraints) string {
 }
 
 func download(
-	ctx context.Context, kind Kind, wanted version.Constraints, site project.Download, r report.Reporter,
+	ctx context.Context, kind Kind, wanted tfconf.EngineVersions, site project.Download, r report.Reporter,
 ) (*Engine, error) {
 	defer report.Busy(r, "downloading %s", kind)()
 	e, err := install(ctx, kind, wanted, site)
@@ -80,7 +82,7 @@ func download(
 }
 
 // install fetches into a new folder, runs the program, and only then gives the folder its name.
-func install(ctx context.Context, kind Kind, wanted version.Constraints, site project.Download) (*Engine, error) {
+func install(ctx context.Context, kind Kind, wanted tfconf.EngineVersions, site project.Download) (*Engine, error) {
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
 	defer cancel()
 	dir, err := cacheDir(kind)
@@ -120,10 +122,10 @@ func install(ctx context.Context, kind Kind, wanted version.Constraints, site pr
 	return e, errors.Join(os.MkdirAll(filepath.Dir(e.Path), 0o755), os.Rename(staged, e.Path))
 }
 
-func fetchTerraform(ctx context.Context, path string, wanted version.Constraints, url, key string) error {
+func fetchTerraform(ctx context.Context, path string, wanted tfconf.EngineVersions, url, key string) error {
 	release := releases.LatestVersion{
 		Product:          product.Terraform,
-		Constraints:      wanted,
+		Constraints:      wanted.All,
 		InstallDir:       filepath.Dir(path),
 		Timeout:          downloadTimeout,
 		ApiBaseURL:       url,
@@ -137,8 +139,9 @@ func fetchTerraform(ctx context.Context, path string, wanted version.Constraints
 	return err
 }
 
-func fetchTofu(ctx context.Context, path string, wanted version.Constraints, url, key string) error {
-	var opts []tofudl.ConfigOpt
+func fetchTofu(ctx context.Context, path string, wanted tfconf.EngineVersions, url, key string) error {
+	// Left without a client, tofudl sets http.DefaultTransport to TLS 1.3 only, for the whole program.
+	opts := []tofudl.ConfigOpt{tofudl.ConfigHTTPClient(&http.Client{})}
 	if url != "" {
 		opts = append(opts,
 			tofudl.ConfigAPIURL(url+"/api.json"),

@@ -140,17 +140,18 @@ func findProgram(ctx context.Context, name, workspace string) (*Engine, error) {
 	return e, nil
 }
 
-func constraints(kind Kind, workspace string) version.Constraints {
-	if workspace == "" {
-		return oldest[kind]
+func constraints(kind Kind, workspace string) (wanted tfconf.EngineVersions) {
+	if workspace != "" {
+		config, _ := tfconf.Load(workspace, tfconf.Options{Tofu: kind == Tofu}) // The cycle reports what does not parse.
+		wanted = config.EngineVersions()
 	}
-	config, _ := tfconf.Load(workspace, tfconf.Options{Tofu: kind == Tofu}) // The cycle reports what does not parse.
-	return append(config.EngineConstraints(), oldest[kind]...)
+	wanted.All = append(wanted.All, oldest[kind]...)
+	return wanted
 }
 
-// Suits fails unless the engine is new enough for tfdev and meets the workspace's required_version.
+// Suits fails unless the engine is new enough for tfdev, and would run the workspace.
 func (e *Engine) Suits(workspace string) error {
-	if wanted := constraints(e.Kind, workspace); !wanted.Check(e.Version.Core()) {
+	if wanted := constraints(e.Kind, workspace); !wanted.Admit(e.Version.Core()) {
 		return fmt.Errorf("%s is %s, but the workspace and tfdev need %s", e.Path, e, wanted)
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
@@ -123,7 +124,10 @@ func (r *Runner) Apply(ctx context.Context, op Op) *Outcome {
 
 // Init runs init. Not every engine has a JSON form of it, so its errors are in the outcome's Stderr.
 func (r *Runner) Init(ctx context.Context) *Outcome {
-	args := []string{"init", "-no-color", "-input=false"}
+	args := append([]string{"init", "-no-color", "-input=false"}, r.earlyFlags()...)
+	if len(r.early) > 0 {
+		return r.stream(ctx, r.environment(), args, nil, nil) // terraform-exec gives init no variables.
+	}
 	return r.stream(ctx, r.environment(), args, nil, func(ctx context.Context, tf *tfexec.Terraform, w io.Writer) error {
 		tf.SetStdout(w)
 		return tf.Init(ctx)
@@ -137,7 +141,7 @@ func (r *Runner) Query(ctx context.Context, op Op) *Outcome {
 
 // Show reads a saved plan, which holds secrets in clear.
 func (r *Runner) Show(ctx context.Context, planFile string) (*tfjson.Plan, error) {
-	out, err := r.Output(ctx, "show", "-no-color", "-json", planFile)
+	out, err := r.Output(ctx, slices.Concat([]string{"show", "-no-color", "-json"}, r.earlyFlags(), []string{planFile})...)
 	if err != nil {
 		return nil, err
 	}

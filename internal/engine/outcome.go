@@ -32,6 +32,9 @@ const (
 	refreshComplete MessageType = "refresh_complete"
 )
 
+// isOfAction reports whether a message is about a provider's action, which reports its progress in its own words.
+func (t MessageType) isOfAction() bool { return strings.HasPrefix(string(t), "action_") }
+
 // A Message is one line of that output. terraform-json has types for only a few of them.
 type Message struct {
 	Type       MessageType `json:"type"`
@@ -130,12 +133,9 @@ func (o *Outcome) read(stream io.Reader, r report.Reporter, watch func(Message))
 		if err != nil {
 			return
 		}
-		var m Message
-		if err := json.Unmarshal(line, &m); err != nil {
-			m = Message{Text: strings.TrimSpace(string(line))}
-		}
+		m := parseMessage(line)
 		// The words alone: the other fields hold values that the engine does not mask.
-		r.Report(report.Trace{Text: m.Text, FromProvider: m.Type == diagnostic})
+		r.Report(report.Trace{Text: m.Text, FromProvider: m.Type == diagnostic || m.Type.isOfAction()})
 		if about := cmp.Or(m.Change, m.Hook); about != nil && !about.Resource.Managed() {
 			continue
 		}
@@ -147,6 +147,16 @@ func (o *Outcome) read(stream io.Reader, r report.Reporter, watch func(Message))
 			watch(m)
 		}
 	}
+}
+
+// parseMessage passes over a field that has another shape than it expects, as hook.action has in the messages
+// of Terraform's actions. A line that is no message is all text.
+func parseMessage(line []byte) (m Message) {
+	_ = json.Unmarshal(line, &m) // It goes on past such a field.
+	if m.Type == "" {
+		return Message{Text: strings.TrimSpace(string(line))}
+	}
+	return m
 }
 
 func (o *Outcome) add(m Message) {

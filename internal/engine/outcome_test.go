@@ -23,3 +23,25 @@ func TestPlannedActions(t *testing.T) {
 		}
 	}
 }
+
+// traces is a Reporter that keeps the engine's words.
+type traces []report.Trace
+
+func (all *traces) Report(e report.Event) { *all = append(*all, e.(report.Trace)) }
+func (*traces) Hide(...string)            {}
+
+func TestOnlyTheWordsOfAMessageAreShown(t *testing.T) {
+	for line, want := range map[string]report.Trace{
+		`{"hook":{"action":{"addr":"action.t.a"},"message":"half"},"type":"action_progress","@message":"a: half"}`: {
+			Text: "a: half", FromProvider: true,
+		},
+		`{"type":"of_a_later_engine","change":["x"],"@message":"words"}`: {Text: "words"},
+		`Initializing the backend...`:                                    {Text: "Initializing the backend..."},
+	} {
+		var got traces
+		new(Outcome).read(strings.NewReader(line+"\n"), &got, nil)
+		if len(got) != 1 || got[0] != want {
+			t.Errorf("%s: got %+v", line, got)
+		}
+	}
+}

@@ -22,6 +22,7 @@ import (
 	"github.com/tfdev/tfdev/internal/proc"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/tfconf"
 )
 
 // A Runner runs one engine in one folder, a command at a time. Keep it: its first command costs a version probe.
@@ -31,6 +32,8 @@ type Runner struct {
 
 	// env is the user's environment, to which each command adds its own.
 	env project.Env
+	// early are the variables that the engine needs just to load the configuration.
+	early []tfconf.Var
 	// logs is the level from which the provider's own lines are reported.
 	logs    report.Level
 	scratch string
@@ -48,6 +51,16 @@ func (e *Engine) In(dir, scratch string, env project.Env, r report.Reporter) *Ru
 
 // UseEnv gives later commands another environment, as the env files may have changed.
 func (r *Runner) UseEnv(env project.Env) { r.env = env }
+
+// UseEarlyVars gives variables to the later commands that take no Op; see tfconf.Config.EarlyVars.
+func (r *Runner) UseEarlyVars(vars []tfconf.Var) { r.early = vars }
+
+func (r *Runner) earlyFlags() []string { return Op{Vars: r.early}.Flags() }
+
+// State runs one of the engine's state commands, as Output does.
+func (r *Runner) State(ctx context.Context, verb string, args ...string) ([]byte, error) {
+	return r.Output(ctx, slices.Concat([]string{"state", verb, "-no-color"}, r.earlyFlags(), args)...)
+}
 
 // ShowLogs makes later commands report the provider's own lines from a level up. The empty level shows none.
 func (r *Runner) ShowLogs(level report.Level) { r.logs = level }
@@ -194,8 +207,9 @@ func (r *Runner) library(env project.Env) (*tfexec.Terraform, error) {
 	log := r.logEnv()
 	maps.Copy(held, env.With(log))
 	r.tf.SetStdout(io.Discard) // It still has the last command's pipe, and a version probe would write there.
-	// The library writes these three variables itself.
+	// The library writes these four variables itself.
 	return r.tf, errors.Join(err,
+		r.tf.SetLog(log["TF_LOG"]),
 		r.tf.SetLogCore(log["TF_LOG_CORE"]),
 		r.tf.SetLogProvider(log["TF_LOG_PROVIDER"]),
 		r.tf.SetLogPath(log["TF_LOG_PATH"]),

@@ -21,7 +21,7 @@ type Block struct {
 type layout map[string]int
 
 var topLevel = layout{
-	"terraform": 0, "locals": 0, "import": 0, "moved": 0, "removed": 0,
+	"terraform": 0, "language": 0, "locals": 0, "import": 0, "moved": 0, "removed": 0,
 	"provider": 1, "variable": 1, "output": 1, "module": 1,
 	"resource": 2, "data": 2, "ephemeral": 2,
 }

@@ -2,11 +2,8 @@
 package tfconf
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -50,15 +47,17 @@ type Module struct {
 
 	parent *Module
 	call   *Block
+	// folder is nil if Dir does not exist.
+	folder os.FileInfo
 }
-
-const maxDepth = 32
 
 // Load reads the configuration in dir. With an error, it still returns all that it could read.
 func Load(dir string, opts Options) (*Config, error) {
 	c := &Config{Options: opts, Dir: dir, Files: map[string][]byte{}, bodies: map[string]hcl.Body{}}
-	c.loadModule(&Module{Dir: dir}, c.fetched())
+	c.addModule(&Module{Dir: dir})
+	// A module's source may rest on a variable.
 	c.loadDefinitions()
+	c.loadCalls(c.rootScope(c.allFunctions(), nil), c.fetched())
 	return c, c.problems.Err()
 }
 
@@ -81,78 +80,6 @@ func (c *Config) abs(path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(c.Dir, path)
-}
-
-// ModuleManifest is the file in which init lists the modules that it installed.
-func (c *Config) ModuleManifest() string {
-	return filepath.Join(c.DataDir(), "modules", "modules.json")
-}
-
-// fetched returns the folder of each module that init installed, by its key, such as "a.b".
-func (c *Config) fetched() map[string]string {
-	var manifest struct{ Modules []struct{ Key, Dir string } }
-	data, _ := os.ReadFile(c.ModuleManifest())
-	_ = json.Unmarshal(data, &manifest) // No manifest, no modules: init comes first.
-	dirs := map[string]string{}
-	for _, m := range manifest.Modules {
-		dirs[m.Key] = c.abs(m.Dir)
-	}
-	return dirs
-}
-
-func (c *Config) loadModule(m *Module, fetched map[string]string) {
-	c.Modules = append(c.Modules, m)
-	for _, path := range configFiles(m.Dir, c.Tofu) {
-		if body := c.read(path); body != nil {
-			m.Blocks = append(m.Blocks, blocksOf(body, topLevel)...)
-		}
-	}
-	for _, call := range m.Find("module") {
-		child := m.called(call, fetched)
-		switch {
-		case m.within(child.Dir) || len(child.Path) > 2*maxDepth:
-			c.problems = append(c.problems, &report.Problem{
-				What:  "this module calls itself",
-				Fix:   "Correct its source.",
-				Place: c.Place(call.Range),
-			})
-		case child.Dir == "":
-			c.unfetched = true
-		default:
-			c.loadModule(child, fetched)
-		}
-	}
-}
-
-// called returns the module that a block of m calls. It has no Dir if init has yet to fetch it.
-func (m *Module) called(call *Block, fetched map[string]string) *Module {
-	path := append(slices.Clone(m.Path), Step{Name: "module"}, Step{Name: call.Labels[0]})
-	child := &Module{Path: path, Remote: m.Remote, parent: m, call: call}
-	source := filepath.ToSlash(call.Literal("source"))
-	if strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
-		child.Dir = filepath.Join(m.Dir, source)
-		return child
-	}
-	var names []string
-	for i := 1; i < len(path); i += 2 {
-		names = append(names, path[i].Name)
-	}
-	child.Dir, child.Remote = fetched[strings.Join(names, ".")], true
-	return child
-}
-
-// child returns the module that m calls under a name, or nil.
-func (c *Config) child(m *Module, name string) *Module {
-	for _, other := range c.Modules {
-		if other.parent == m && other.call.Labels[0] == name {
-			return other
-		}
-	}
-	return nil
-}
-
-func (m *Module) within(dir string) bool {
-	return m != nil && (m.Dir == dir || m.parent.within(dir))
 }
 
 // Place returns where a range starts. It never quotes a file of variable values, which is where secrets are kept.

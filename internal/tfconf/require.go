@@ -121,18 +121,6 @@ func (r Requirement) Admits(v string) bool {
 	return constraints.Check(parsed)
 }
 
-// EngineConstraints returns every module's required_version.
-func (c *Config) EngineConstraints() (all version.Constraints) {
-	for _, m := range c.Modules {
-		for _, settings := range m.Find("terraform") {
-			// The engine explains a bad one.
-			constraints, _ := version.NewConstraint(settings.Literal("required_version"))
-			all = append(all, constraints...)
-		}
-	}
-	return all
-}
-
 // Backend returns the backend or cloud block in effect, or nil.
 func (c *Config) Backend() (backend *Block) {
 	for _, settings := range c.Root().Find("terraform") {
@@ -166,21 +154,4 @@ func HidesState(name string, src []byte) bool {
 		}
 	}
 	return false
-}
-
-// InitInputs returns the parts of the configuration that init acts on.
-func (c *Config) InitInputs() (inputs []string) {
-	for _, r := range c.Requirements() {
-		inputs = append(inputs, r.Address.String()+" "+r.Constraint)
-	}
-	for _, m := range c.Modules {
-		for _, call := range m.Find("module") {
-			parts := []string{m.Path.String(), call.Labels[0], call.Literal("source"), call.Literal("version")}
-			inputs = append(inputs, strings.Join(parts, " "))
-		}
-	}
-	if backend := c.BackendText(); backend != "" {
-		inputs = append(inputs, backend)
-	}
-	return slices.Compact(slices.Sorted(slices.Values(inputs)))
 }
