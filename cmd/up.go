@@ -37,7 +37,8 @@ func newUpCmd(a *app) *cobra.Command {
 		}),
 	}
 	a.cycleFlags(command, &opts.PlanOnly)
-	command.Flags().StringVar(&example, "example", "", "first start the workspace from the example in `DIR`")
+	command.Flags().StringVar(&example, "example", "",
+		"first start the workspace from the example at `PATH`, a folder or one .tf file")
 	return command
 }
 
@@ -55,13 +56,13 @@ func (a *app) startWorkspace(example string) error {
 	if err != nil {
 		return err
 	}
-	dir := project.Abs(a.dir, example)
-	if _, err := os.Stat(dir); err != nil {
-		dir = project.Abs(p.Root, example)
+	path := project.Abs(a.dir, example)
+	if _, err := os.Stat(path); err != nil {
+		path = project.Abs(p.Root, example)
 	}
-	if err := workspace.Start(p, dir); err != nil {
+	if err := workspace.Start(p, path); err != nil {
 		return err
 	}
-	report.Notef(a.ui, "started %s from %s", p.Workspace, dir)
+	report.Notef(a.ui, "started %s from %s", p.Workspace, path)
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/workspace"
 )
 
@@ -44,6 +45,7 @@ func (c *Cycle) Run(ctx context.Context, trigger Trigger) (report.Cycle, error) 
 	err := r.steps(ctx)
 	if r.session != nil {
 		r.result.Stranded = r.session.Stranded()
+		r.session.WarnOfExposedState(ctx)
 		err = errors.Join(err, r.session.Close())
 	}
 	// What failed in the middle of a branch switch is no news.
@@ -104,6 +106,9 @@ func (r *run) open(ctx context.Context) (err error) {
 	if err := r.tools.Refresh(ctx); err != nil || r.BuildOnly {
 		return err
 	}
+	if !tfconf.HasFiles(r.tools.Project.Workspace) {
+		return workspace.Missing(ctx, r.tools)
+	}
 	r.session, err = r.Open(ctx)
 	return err
 }
@@ -139,17 +144,22 @@ func (r *run) init(ctx context.Context) error {
 // apply applies or plans. If only the old objects stand in the way, it destroys them and tries again.
 func (r *run) apply(ctx context.Context, b build.Build) error {
 	err := r.applyOnce(ctx, b)
+	misfit, isMisfit := errors.AsType[*workspace.Misfit](err)
 	var cure string
 	switch {
 	case errors.Is(err, workspace.ErrRerouted):
 		cure = "the provider block now points elsewhere; destroying through the old one first"
-	case errors.Is(err, workspace.ErrMisfit):
+	case isMisfit:
 		cure = "the state no longer fits the schema; destroying with the old build first"
 	default:
 		return err
 	}
 	if r.opts.PlanOnly || len(r.session.Doomed(workspace.Rebuild)) == 0 || !r.mayDestroy(ctx) {
 		return err
+	}
+	if isMisfit {
+		// Users who upgrade would meet the same, and could not start afresh.
+		workspace.Warn(r.tools.Reporter, misfit.Problems)
 	}
 	report.Notef(r.tools.Reporter, "%s", cure)
 	r.result.Failed = ""

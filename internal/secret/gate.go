@@ -47,21 +47,17 @@ func (g *Gate) Release() {
 	g.held, g.holding = nil, false
 }
 
-// Read hides the secrets that some words of the provider's label, and reports nothing.
-func (g *Gate) Read(texts ...string) {
+// Screen hides the secrets that some words of the provider's label, and returns the words as Redact does.
+func (g *Gate) Screen(text string) string {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	for _, text := range texts {
-		g.Hide(Labelled(text, g.names)...)
-	}
+	g.Hide(Labelled(text, g.names)...)
+	return Redact(text)
 }
 
 // Report passes an event on, now or at the Release.
 func (g *Gate) Report(event report.Event) {
-	text, fromProvider := providerText(event)
-	if fromProvider {
-		g.Read(text)
-	}
+	event, fromProvider := g.screen(event)
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if !fromProvider || !g.holding {
@@ -75,12 +71,17 @@ func (g *Gate) Report(event report.Event) {
 	}
 }
 
-func providerText(event report.Event) (text string, ok bool) {
+// screen returns an event with the credentials masked in the provider's words, if it has any.
+func (g *Gate) screen(event report.Event) (_ report.Event, fromProvider bool) {
 	switch event := event.(type) {
 	case report.Log:
-		return event.Text, true
+		event.Text = g.Screen(event.Text)
+		return event, true
 	case report.Trace:
-		return event.Text, event.FromProvider
+		if event.FromProvider {
+			event.Text = g.Screen(event.Text)
+		}
+		return event, event.FromProvider
 	}
-	return "", false
+	return event, false
 }

@@ -14,9 +14,10 @@ var (
 	// label matches a name and what sets its value off, in JSON, HCL, YAML, a query, a header, or Go's %+v.
 	label = regexp.MustCompile(`([A-Za-z][\w-]*)\\?["']?\s?[:=]( *)`)
 	// usualLabel matches the names that hold a credential in any API, in the form that squash gives.
-	usualLabel = regexp.MustCompile(`(password|passphrase|secret|token|(api|access|secret|private)key|authorization)$`)
+	usualLabel = regexp.MustCompile(
+		`(password|passwd|passphrase|secret|token|(api|access|secret|private)key|authorization)$`)
 	// The forms of a value that neither JSON's nor Go's own reader takes.
-	twiceQuoted = regexp.MustCompile(`^\\"(.*?)\\"`)
+	twiceQuoted = regexp.MustCompile(`^\\"((?:.*?[^\\])??)\\"`)
 	enclosed    = regexp.MustCompile(`^(?:'([^']*)'|\[([^\]]*)\])`)
 	bare        = regexp.MustCompile(`^((?:Bearer|Basic|token) )?([^\s,;&)}\]"]+)`)
 	squash      = strings.NewReplacer("_", "", "-", "")
@@ -26,7 +27,7 @@ var (
 // That finds one which tfdev has no other way to know, such as a token that a failed Create was given by the API.
 func Labelled(text string, names []string) (secrets []string) {
 	for _, at := range label.FindAllStringSubmatchIndex(text, -1) {
-		name := strings.ToLower(squash.Replace(text[at[2]:at[3]]))
+		name := squashed(text[at[2]:at[3]])
 		listed := slices.ContainsFunc(names, func(n string) bool { return squash.Replace(n) == name })
 		if listed || usualLabel.MatchString(name) {
 			afterSpace := at[5] > at[4]

@@ -59,10 +59,12 @@ func (s *Session) dropDeletedRecords(ctx context.Context) error {
 	if _, err := s.Init(ctx); err != nil {
 		return err
 	}
+	if err := s.equip(s.runner); err != nil {
+		return err
+	}
 	s.runner.Skip(s.providerSources())
 	remove := func(func(engine.Message)) *engine.Outcome {
-		args := append([]string{"state", "rm", "-no-color", "-backup=" + s.Scratch("removed.tfstate")}, deleted...)
-		_, err := s.runner.Output(ctx, args...)
+		_, err := s.runner.State(ctx, "rm", append([]string{"-backup=" + s.Scratch("removed.tfstate")}, deleted...)...)
 		return &engine.Outcome{Err: err}
 	}
 	outcome, _, err := s.transact(ctx, transaction{Command: ledger.Command{Kind: ledger.NoNewObjects}, run: remove})

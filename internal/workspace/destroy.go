@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"github.com/tfdev/tfdev/internal/build"
@@ -53,7 +54,7 @@ type destruction struct {
 	*Session
 	scope     Scope
 	destroyed []string
-	// firstFailure is the reason that is shown if no attempt works.
+	// firstFailure is why the build that is being tried has failed, if it has.
 	firstFailure error
 	// stopped is set when going on could hit another account.
 	stopped error
@@ -67,23 +68,59 @@ func (d *destruction) run(ctx context.Context, newer func() (build.Build, error)
 	if d.stopped != nil {
 		return d.stopped
 	}
+	ofOld := report.ProblemsOf(d.firstFailure)
 	b, err := newer()
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil:
 		d.failed(err)
+		return d.gaveUp(report.ProblemsOf(d.firstFailure))
 	case haveOld && b.ID == old.ID:
 		// It is the same build, which has just failed.
+		return d.gaveUp(ofOld)
+	}
+	d.firstFailure = nil
+	switch {
 	case d.tryBuild(ctx, b):
 		if haveOld {
+			Warn(d.tools.Reporter, inOldBuild(ofOld, nil))
 			report.Notef(d.tools.Reporter, "the old build could not destroy its objects, so the new one did")
 		}
 		return nil
 	case d.stopped != nil:
 		return d.stopped
 	}
-	return errors.Join(d.firstFailure, &report.Problem{
+	ofNew := report.ProblemsOf(d.firstFailure)
+	return d.gaveUp(append(inOldBuild(ofOld, ofNew), ofNew...))
+}
+
+// inOldBuild marks problems as the old build's, and leaves out those that the new build has too.
+func inOldBuild(ofOld, ofNew report.Problems) (marked report.Problems) {
+	for _, p := range ofOld {
+		same := func(other *report.Problem) bool {
+			return other.What == p.What && (other.Detail == p.Detail || isCrash(p))
+		}
+		if slices.ContainsFunc(ofNew, same) {
+			continue
+		}
+		old := *p
+		old.What = "with the old build: " + p.What
+		if filepath.Ext(p.File) == ".go" {
+			old.Source = "" // The number is the old build's, but the text would be that of the file as it is now.
+		}
+		if isCrash(p) && slices.ContainsFunc(ofNew, isCrash) {
+			old.Fix = "" // It names the file of the stack, which now holds the new build's.
+		}
+		marked = append(marked, &old)
+	}
+	return marked
+}
+
+func isCrash(p *report.Problem) bool { return p.Kind == report.ProviderCrashed }
+
+func (d *destruction) gaveUp(reasons report.Problems) error {
+	return errors.Join(reasons.Join(), &report.Problem{
 		What:    "the destroy failed, so the state is kept, with these objects",
 		Objects: tfstate.Describe(d.Doomed(d.scope)),
 		Fix: "Fix the cause, in Delete or in the service, and run again: the new build gets to try.\n" +

@@ -65,7 +65,9 @@ func (s *Session) install(run func() error) error {
 	if s.installable() {
 		skipped = slices.DeleteFunc(skipped, func(a tfaddr.Provider) bool { return a == local })
 	}
-	s.runner.UseEnv(s.config.Env)
+	if err := s.equip(s.runner); err != nil {
+		return err
+	}
 	s.runner.Skip(skipped)
 	if err := run(); err != nil {
 		return err

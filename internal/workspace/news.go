@@ -83,3 +83,14 @@ func tell(r report.Reporter, news store.News, state *tfstate.State) {
 
 // Stranded counts the objects that may exist outside the state.
 func (s *Session) Stranded() int { return len(s.store.Record().Strays) }
+
+// Warn reports the errors of a step that tfdev has found a way around, as warnings.
+func Warn(r report.Reporter, problems report.Problems) {
+	for _, problem := range problems {
+		if !problem.Warning {
+			warning := *problem
+			warning.Warning = true
+			r.Report(&warning)
+		}
+	}
+}

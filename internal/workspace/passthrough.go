@@ -11,6 +11,8 @@ import (
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/ledger"
 	"github.com/tfdev/tfdev/internal/project"
+	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/tfconf"
 )
 
 // A Command is an engine command line of the user's, with the terminal to run it on.
@@ -65,16 +67,9 @@ var writingVerbs = map[string]ledger.CommandKind{
 func (s *Session) Run(ctx context.Context, b build.Build, c Command) error {
 	verb, end := c.verb()
 	planFile := s.planFile(c.Args[min(end+1, len(c.Args)):])
-	args := c.Args
-	takesVars := oneOf(verb, "plan", "destroy", "import", "refresh", "console", "test", "query") ||
-		verb == "apply" && planFile == ""
-	if takesVars {
-		vars, err := s.pipesCopied(s.config.Vars)
-		if err != nil {
-			return err
-		}
-		// Before the user's own, which then outrank them.
-		args = slices.Insert(slices.Clone(args), end+1, engine.Op{Vars: vars}.Flags()...)
+	args, err := s.withVars(c, planFile)
+	if err != nil {
+		return err
 	}
 	run := func() error {
 		cmd := s.runner.Passthrough(args...)
@@ -92,6 +87,9 @@ func (s *Session) Run(ctx context.Context, b build.Build, c Command) error {
 			return err
 		}
 	}
+	if oneOf(verb, "plan", "apply", "destroy", "refresh", "validate") {
+		s.explainOverrides()
+	}
 	if _, writes := writingVerbs[verb]; writes && !s.stateUnread {
 		return s.runAndRecord(ctx, b, c, planFile, run)
 	}
@@ -99,6 +97,50 @@ func (s *Session) Run(ctx context.Context, b build.Build, c Command) error {
 		return err
 	}
 	return run()
+}
+
+// explainOverrides says, once in each workspace, why the engine is about to warn.
+func (s *Session) explainOverrides() {
+	marker := s.store.Path("overrides-explained")
+	if _, err := os.Stat(marker); err == nil {
+		return
+	}
+	report.Notef(s.tools.Reporter, "expect the warning \"Provider development overrides are in effect\": "+
+		"that is how tfdev hands the engine your build, in a private copy of your CLI configuration")
+	_ = os.WriteFile(marker, nil, 0o600) // At worst, it is said again.
+}
+
+// withVars returns the command's arguments, with tfdev's variables if it takes them.
+func (s *Session) withVars(c Command, planFile string) ([]string, error) {
+	verb, end := c.verb()
+	var vars []tfconf.Var
+	switch {
+	case takesAllVars(verb, planFile):
+		vars = s.config.Vars
+	case takesEarlyVars(verb, s.tools.Engine.Kind):
+		vars = s.config.EarlyVars()
+	default:
+		return c.Args, nil
+	}
+	if oneOf(verb, "providers", "workspace") && end+1 < len(c.Args) && !strings.HasPrefix(c.Args[end+1], "-") {
+		end++ // Its subcommand.
+	}
+	vars, err := s.pipesCopied(vars)
+	// Before the user's own, which then outrank them.
+	return slices.Insert(slices.Clone(c.Args), end+1, engine.Op{Vars: vars}.Flags()...), err
+}
+
+func takesAllVars(verb, planFile string) bool {
+	return oneOf(verb, "plan", "destroy", "import", "refresh", "console", "test", "query") ||
+		verb == "apply" && planFile == ""
+}
+
+// takesEarlyVars reports whether a command takes -var for loading the configuration, or with OpenTofu the state.
+func takesEarlyVars(verb string, kind engine.Kind) bool {
+	inBoth := oneOf(verb, "init", "get", "validate", "graph", "show", "taint", "modules",
+		"providers", "providers lock", "providers mirror",
+		"state pull", "state push", "state mv", "state move", "state rm", "state remove", "state replace-provider")
+	return inBoth || kind == engine.Tofu && oneOf(verb, "output", "workspace", "state list", "state show")
 }
 
 // planFile returns the path of the saved plan that the arguments end with, or nothing.

@@ -2,10 +2,13 @@ package workspace
 
 import (
 	"context"
+	"errors"
+	"os/exec"
 	"slices"
 
 	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/engine"
+	"github.com/tfdev/tfdev/internal/git"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
@@ -74,7 +77,27 @@ func (s *Session) Explain(ctx context.Context, b build.Build, outcome *engine.Ou
 		s.learnSchema(ctx, b)
 	}
 	for _, problem := range problems {
-		s.gate.Read(problem.What, problem.Detail)
+		problem.What, problem.Detail = s.gate.Screen(problem.What), s.gate.Screen(problem.Detail)
 	}
 	return problems
+}
+
+// WarnOfExposedState warns, once, of a state that holds secrets and that git does not ignore.
+func (s *Session) WarnOfExposedState(ctx context.Context) {
+	if s.askedGit || s.store.Hidden() || len(s.tools.Secrets().InState(s.State())) == 0 {
+		return
+	}
+	s.askedGit = true
+	path := s.store.Files().StatePath
+	_, err := git.Repo(s.dir).Run(ctx, "check-ignore", "--quiet", "--", path)
+	// Outside a repository, the code is another.
+	const notIgnored = 1
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == notIgnored {
+		s.tools.Reporter.Report(&report.Problem{
+			Warning: true,
+			What:    "the state holds secrets in clear, and git does not ignore it",
+			Fix:     "Add the lines *.tfstate and *.tfstate.* to .gitignore. If it has been added already: git rm --cached",
+			Place:   report.Place{File: path},
+		})
+	}
 }

@@ -166,7 +166,9 @@ func (s *Session) pull(ctx context.Context) ([]byte, error) {
 			return nil, err
 		}
 	}
-	s.runner.UseEnv(s.config.Env)
+	if err := s.equip(s.runner); err != nil {
+		return nil, err
+	}
 	s.runner.Skip(s.providerSources())
-	return s.runner.Output(ctx, "state", "pull", "-no-color")
+	return s.runner.State(ctx, "pull")
 }

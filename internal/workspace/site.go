@@ -107,10 +107,10 @@ func (s *Session) serve(ctx context.Context, runner *engine.Runner, b build.Buil
 	if _, err := private.Dir(s.dir, "run"); err != nil {
 		return err
 	}
-	inSandbox := runner != s.runner
-	if !inSandbox {
-		runner.UseEnv(s.config.Env)
+	if err := s.equip(runner); err != nil {
+		return err
 	}
+	inSandbox := runner != s.runner
 	runner.ShowLogs(s.tools.Project.Settings.Logs)
 	s.guardOutput(ctx, b, inSandbox)
 	binary, err := s.store.KeepBuild(b)
@@ -122,6 +122,17 @@ func (s *Session) serve(ctx context.Context, runner *engine.Runner, b build.Buil
 		return nil
 	}
 	return runner.Serve(binary, s.providerSources())
+}
+
+// equip gives a runner what the configuration, as last read, means for every command.
+// A sandbox has its own environment.
+func (s *Session) equip(runner *engine.Runner) error {
+	if runner == s.runner {
+		runner.UseEnv(s.config.Env)
+	}
+	early, err := s.pipesCopied(s.config.EarlyVars())
+	runner.UseEarlyVars(early)
+	return err
 }
 
 // pipesCopied returns the variables with a file in place of each pipe, which tfdev has emptied by reading it.

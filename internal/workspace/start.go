@@ -2,99 +2,114 @@ package workspace
 
 import (
 	"errors"
-	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/tfdev/tfdev/internal/private"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/tfconf"
 )
 
-func requirementBlock(name string, p *project.Project) string {
-	return fmt.Sprintf("terraform {\n  required_providers {\n    %s = { source = %q }\n  }\n}\n", name, p.Local())
+// started is what Start last wrote in a workspace, so that it can tell its own files from the user's edits.
+type started struct {
+	private.Format
+	Files digests `json:"files"`
 }
 
-func providerBlock(name string) string { return fmt.Sprintf("provider %q {}\n", name) }
+// digests stand for the files of a folder, by name.
+type digests map[string]string
 
-// missing says how to start a workspace. An example may make something costly, so tfdev never picks one itself.
-func missing(p *project.Project) *report.Problem {
-	blocks := requirementBlock(p.Name, p) + providerBlock(p.Name)
-	problem := &report.Problem{
-		What: "there is no workspace: " + p.Workspace + " holds no .tf files",
-		Fix: "Write a main.tf there with your resources, after these blocks (or name another folder with --workspace):\n" +
-			blocks,
-	}
-	if examples := p.Examples(); len(examples) > 0 {
-		ofResource := func(dir string) bool { return filepath.Base(filepath.Dir(dir)) == "resources" }
-		example, _ := filepath.Rel(p.Root, examples[max(slices.IndexFunc(examples, ofResource), 0)])
-		problem.Fix = "Start it from one example, which is then applied: tfdev up --example " + filepath.ToSlash(example) +
-			"\nThat copies the example, and adds what examples lack:\n" + blocks
-	}
-	return problem
-}
+const startedFile = "example.json"
 
-// Start makes the project's workspace from an example's folder, and adds the blocks that it lacks.
+const gitignore = `# A state holds its objects' secrets in clear.
+*.tfstate
+*.tfstate.*
+.terraform/
+`
+
+// Start makes the project's workspace from an example, which is a folder or one file, and adds the blocks that
+// it lacks. In a workspace that it has started before, it replaces its own files, and never an edit of the user's.
 func Start(p *project.Project, example string) error {
-	if entries, _ := os.ReadDir(p.Workspace); len(entries) > 0 {
-		return &report.Problem{
-			What: p.Workspace + " is not empty",
-			Fix:  "Leave out --example, or name a new folder with --workspace.",
-		}
-	}
-	if !tfconf.HasFiles(example) {
-		return &report.Problem{
-			What: example + " is not a folder of .tf files",
-			Fix:  "Name one of the folders under examples/.",
-		}
-	}
-	config, err := tfconf.Load(example, tfconf.Options{Tofu: true})
+	files, err := exampleFiles(p, example)
 	if err != nil {
 		return err
 	}
-	files := lackingBlocks(p, config)
-	entries, err := os.ReadDir(example)
+	record := filepath.Join(p.Workspace, private.Name, startedFile)
+	last, _ := private.Load[started](record) // Without one, every file is the user's.
+	wanted := digests{}
+	for name, content := range files {
+		wanted[name] = private.Digest(content)
+	}
+	present, err := presentFiles(p.Workspace, last.Files, wanted)
+	if err != nil {
+		return err
+	}
+	stale, inTheWay := reconcile(last.Files, present, wanted)
+	if len(inTheWay) > 0 {
+		return &report.Problem{
+			What:    p.Workspace + " has files of your own, which are in the example's way",
+			Objects: inTheWay,
+			Fix:     "Leave out --example to use them, move them away, or name a new folder with --workspace.",
+		}
+	}
+	if err := os.MkdirAll(p.Workspace, 0o755); err != nil {
+		return err
+	}
+	if _, err := os.Lstat(filepath.Join(p.Workspace, ".gitignore")); err != nil {
+		files[".gitignore"], stale = []byte(gitignore), append(stale, ".gitignore")
+	}
+	for _, name := range stale {
+		path := filepath.Join(p.Workspace, name)
+		if content, keep := files[name]; keep {
+			err = errors.Join(err, os.WriteFile(path, content, 0o644))
+		} else {
+			err = errors.Join(err, os.Remove(path))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if _, err := private.Dir(p.Workspace); err != nil {
+		return err
+	}
+	return private.Save(record, started{private.Current, wanted})
+}
+
+// presentFiles digests a workspace's configuration, and the other files that Start wrote or will write.
+func presentFiles(dir string, last, wanted digests) (digests, error) {
+	present := digests{}
+	entries, _ := os.ReadDir(dir) // It need not exist yet.
 	for _, entry := range entries {
 		name := entry.Name()
-		if entry.Type().IsRegular() && !strings.HasPrefix(name, ".") && !strings.Contains(name, ".tfstate") {
-			content, readErr := os.ReadFile(filepath.Join(example, name))
-			files[name], err = string(content), errors.Join(err, readErr)
+		if tfconf.IsConfigFile(name) || last[name] != "" || wanted[name] != "" {
+			content, err := os.ReadFile(filepath.Join(dir, name))
+			if err != nil {
+				return nil, err
+			}
+			present[name] = private.Digest(content)
 		}
 	}
-	if err != nil {
-		return err
-	}
-	err = os.MkdirAll(p.Workspace, 0o755)
-	for file, content := range files {
-		err = errors.Join(err, os.WriteFile(filepath.Join(p.Workspace, file), []byte(content), 0o644))
-	}
-	return err
+	return present, nil
 }
 
-// lackingBlocks returns the files that make an example a workspace for this provider, by name.
-func lackingBlocks(p *project.Project, example *tfconf.Config) map[string]string {
-	name, declared := p.Name, false
-	for _, r := range example.Requirements() {
-		if r.Module == example.Root() && r.Address.Type == p.Name {
-			name, declared = r.Name, !r.Implied
+// reconcile returns the files to write or remove, and those for which that would lose the user's work.
+// last is nil in a workspace that Start did not make.
+func reconcile(last, present, wanted digests) (stale, inTheWay []string) {
+	all := maps.Clone(present)
+	maps.Copy(all, wanted)
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		switch {
+		case present[name] == wanted[name]:
+		case present[name] == "" || present[name] == last[name]:
+			stale = append(stale, name)
+		case last != nil && wanted[name] == last[name]:
+			// The user has edited or added it since, and the example has nothing new for it.
+		default:
+			inTheWay = append(inTheWay, name)
 		}
 	}
-	files := map[string]string{}
-	requiresOthers := slices.ContainsFunc(example.Root().Find("terraform"), func(b *tfconf.Block) bool {
-		return len(b.Nested("required_providers", 0)) > 0
-	})
-	switch {
-	case declared:
-	case requiresOthers:
-		// A module may have one required_providers block, but an override file may add to it.
-		files["tfdev_override.tf"] = requirementBlock(name, p)
-	default:
-		files["tfdev.tf"] = requirementBlock(name, p)
-	}
-	if len(example.Root().Find("provider", name)) == 0 {
-		files["tfdev.tf"] = strings.TrimPrefix(files["tfdev.tf"]+"\n"+providerBlock(name), "\n")
-	}
-	return files
+	return stale, inTheWay
 }

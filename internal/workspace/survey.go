@@ -43,7 +43,7 @@ type SurveyOptions struct {
 func TakeSurvey(ctx context.Context, p *project.Project, opts SurveyOptions) (_ Survey, err error) {
 	dir, err := filepath.EvalSymlinks(p.Workspace)
 	if err != nil || !tfconf.HasFiles(dir) && !store.Known(dir) {
-		return Survey{}, missing(p)
+		return Survey{}, missing(p, nil)
 	}
 	if store.Known(dir) {
 		// A command that is under way would look like a killed one.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/engine"
+	"github.com/tfdev/tfdev/internal/example"
 	"github.com/tfdev/tfdev/internal/secret"
 	"github.com/tfdev/tfdev/internal/store"
 	"github.com/tfdev/tfdev/internal/tfconf"
@@ -28,6 +29,8 @@ type Workspace struct {
 	// store and reads are the last session's.
 	store *store.Store
 	reads Reads
+	// askedGit says that git has been asked whether it ignores the state.
+	askedGit bool
 }
 
 // Attached is a running provider that stands in for its build, as under a debugger.
@@ -63,7 +66,8 @@ const (
 func (w *Workspace) Open(ctx context.Context, access Access) (*Session, error) {
 	dir, err := filepath.EvalSymlinks(w.tools.Project.Workspace)
 	if err != nil || access != Pass && !tfconf.HasFiles(dir) {
-		return nil, errors.Join(ErrRefused, missing(w.tools.Project))
+		examples := example.Find(w.tools.Project, w.tools.Engine.Kind)
+		return nil, missing(w.tools.Project, starters(examples, w.tools.Engine))
 	}
 	s := &Session{Workspace: w, dir: dir, access: access}
 	// Where tfdev has never been, a refusal must not leave so much as a lock file.
