@@ -35,6 +35,7 @@ func (e Explainer) Explain(o *engine.Outcome) (problems report.Problems) {
 	if o.Err != nil && len(diagnostics) == 0 {
 		diagnostics = parseText(o.Stderr)
 	}
+	diagnostics = splitSchemaErrors(diagnostics)
 	crash := e.crash(o, diagnostics)
 	if crash != nil {
 		problems = append(problems, crash)
@@ -90,7 +91,7 @@ type diagnosis func(*report.Problem, *engine.Outcome) bool
 
 func (e Explainer) problem(d engine.Diagnostic, o *engine.Outcome) *report.Problem {
 	// OpenTofu puts some whole errors in the summary.
-	summary, more, _ := strings.Cut(d.Summary, "\n")
+	summary, more := firstSentence(d.Summary)
 	problem := &report.Problem{
 		Warning: d.Severity == tfjson.DiagnosticSeverityWarning,
 		What:    summary,
@@ -100,7 +101,9 @@ func (e Explainer) problem(d engine.Diagnostic, o *engine.Outcome) *report.Probl
 	if address := objectOf(d, o); address != "" {
 		problem.Objects = []string{address}
 	}
-	for _, diagnose := range []diagnosis{e.inconsistentResult, e.valueConversion, e.strayOutput, muxedSchemas, advise} {
+	for _, diagnose := range []diagnosis{
+		e.inconsistentResult, e.valueConversion, e.strayOutput, muxedSchemas, e.faultyAttribute, e.unservedType, advise,
+	} {
 		recognised := diagnose(problem, o)
 		if recognised {
 			break

@@ -134,6 +134,35 @@ func TestKnownFailures(t *testing.T) {
 			place: "thing.go:65",
 		},
 		{
+			name: "a Default without Computed",
+			diagnostic: errorAbout("", "Failed to load plugin schemas", loading+
+				`failed to retrieve schema from provider "acme/files": Schema Using Attribute Default For Non-Computed `+
+				`Attribute: Attribute "note" must be computed when using default..`),
+			what:  "the attribute note has a Default, but is not Computed",
+			fix:   "Add Computed: true",
+			place: "gadget.go:21",
+		},
+		{
+			name: "a resource that is not listed",
+			diagnostic: errorAbout("", "Invalid resource type",
+				`The provider acme/files does not support resource type "files_gadget".`),
+			what:  "Invalid resource type: the provider has the code of files_gadget, but does not serve it",
+			fix:   "makes a gadget to the list that the provider's Resources method returns",
+			place: "provider.go:28",
+		},
+		{
+			name: "a data source that has no code",
+			diagnostic: errorAbout("", "Invalid data source",
+				`The provider acme/files does not support data source "files_gadget".`),
+			what: "Invalid data source",
+			fix:  "Check the spelling",
+		},
+		{
+			name:       "a summary with a line break in its sentence",
+			diagnostic: errorAbout("", "failed to read the state: the file is\nnot valid.\nPut it back.", ""),
+			what:       "failed to read the state: the file is not valid.",
+		},
+		{
 			name:       "another provider's inconsistency",
 			diagnostic: inconsistent("other_box.a", "acme/other", `.note: was null, but now cty.StringVal("")`),
 			what:       "Provider produced inconsistent result after apply",
@@ -197,6 +226,26 @@ Warning: Incomplete lock file
 	}
 	if want := `The argument "source" is required, but no definition was found.`; oneLine(first.Detail) != want {
 		t.Errorf("the detail is %q, want it without the snippet", first.Detail)
+	}
+}
+
+func TestWrappedTextIsMadeWhole(t *testing.T) {
+	got := parseText(`
+Error: Cannot load the
+schema
+
+Error while loading schemas for plugin components: Failed to obtain provider
+schema: there are these.
+A line of its own.
+
+- An item that is so long that the engine would have to wrap what follows it.
+- Another
+`)
+	const want = "Error while loading schemas for plugin components: " +
+		"Failed to obtain provider schema: there are these.\n" +
+		"A line of its own.\n\n- An item that is so long that the engine would have to wrap what follows it.\n- Another"
+	if len(got) != 1 || got[0].Summary != "Cannot load the\nschema" || strings.TrimSpace(got[0].Detail) != want {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	textHeading = regexp.MustCompile(`(?m)^(Error|Warning): (.*)$`)
+	textHeading = regexp.MustCompile(`(?m)^(Error|Warning): (.*(?:\n\S.*)*)`)
 	textSnippet = regexp.MustCompile(`(?m)^  on (.+) line (\d+).*:\n(?:[ \d].*\n)*`)
 )
 
@@ -22,7 +22,7 @@ func parseText(text string) (diagnostics []engine.Diagnostic) {
 		d := tfjson.Diagnostic{
 			Severity: tfjson.DiagnosticSeverity(strings.ToLower(heading[1])),
 			Summary:  heading[2],
-			Detail:   textSnippet.ReplaceAllString(bodies[i], ""),
+			Detail:   unwrap(textSnippet.ReplaceAllString(bodies[i], "")),
 		}
 		if snippet := textSnippet.FindStringSubmatch(bodies[i]); snippet != nil {
 			line, _ := strconv.Atoi(snippet[2])
@@ -31,6 +31,42 @@ func parseText(text string) (diagnostics []engine.Diagnostic) {
 		diagnostics = append(diagnostics, engine.Diagnostic{Diagnostic: d})
 	}
 	return diagnostics
+}
+
+// wrapWidth is the most that the engine puts on a line of a diagnostic when it has no terminal.
+const wrapWidth = 77
+
+// unwrap undoes the line breaks that the engine made because the next word did not fit.
+func unwrap(text string) string {
+	lines := strings.Split(text, "\n")
+	var out strings.Builder
+	for i, line := range lines[:len(lines)-1] {
+		word, _, _ := strings.Cut(lines[i+1], " ")
+		// It leaves an indented line as it is.
+		mayBeWrapped := line != "" && !strings.HasPrefix(line, " ") && continues(lines[i+1])
+		if mayBeWrapped && len(line)+1+len(word) > wrapWidth {
+			out.WriteString(line + " ")
+		} else {
+			out.WriteString(line + "\n")
+		}
+	}
+	return out.String() + lines[len(lines)-1]
+}
+
+var startsItem = regexp.MustCompile(`^(?:$|\s|[-+*][\s\x{a0}])`)
+
+// continues reports whether a line may be the rest of a sentence: it is not empty, indented, or an item of a list.
+func continues(line string) bool { return !startsItem.MatchString(line) }
+
+// firstSentence cuts a summary at the first line break that is not inside a sentence.
+func firstSentence(summary string) (first, more string) {
+	first, more, _ = strings.Cut(summary, "\n")
+	for continues(more) && !strings.HasSuffix(first, ".") {
+		var next string
+		next, more, _ = strings.Cut(more, "\n")
+		first = strings.TrimSpace(first) + " " + next
+	}
+	return first, more
 }
 
 // oneLine joins texts and undoes the engine's line breaks, so that a phrase is found wherever it was wrapped.

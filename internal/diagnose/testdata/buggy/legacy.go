@@ -5,6 +5,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -23,10 +24,13 @@ func legacy() *schema.Provider {
 	}
 }
 
-func createLegacy(_ context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+func createLegacy(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
 	log.Printf("[WARN] from the older SDK")
 	if bug == "panic-sdk" {
 		d.SetId(meta.(string))
+	}
+	if strings.HasPrefix(bug, "http") {
+		callAPI(ctx)
 	}
 	d.SetId("legacy")
 	return nil

@@ -23,6 +23,9 @@ func main() {
 	case "panic-start":
 		var regions []string
 		log.Print(regions[len(bug)])
+	case "http-sdk":
+		serveLegacy()
+		return
 	}
 	framework := providerserver.NewProtocol5(files{})
 	mux, err := tf5muxserver.NewMuxServer(context.Background(), framework, legacy().GRPCProvider)

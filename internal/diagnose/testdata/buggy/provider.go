@@ -26,6 +26,9 @@ func (files) Configure(_ context.Context, _ provider.ConfigureRequest, resp *pro
 }
 
 func (files) Resources(context.Context) []func() resource.Resource {
+	if bug == "schema" {
+		return []func() resource.Resource{func() resource.Resource { return &gadget{} }}
+	}
 	return []func() resource.Resource{func() resource.Resource { return &thing{} }}
 }
 
