@@ -47,11 +47,12 @@ func (e Explainer) Explain(o *engine.Outcome) (problems report.Problems) {
 		if repeatsCrash || isCausedByTfdev(d) {
 			continue
 		}
-		problem := e.problem(d, o)
-		key := problem.Error() + problem.Detail + d.Address
-		if !seen[key] {
-			seen[key] = true
-			problems = append(problems, problem)
+		for _, problem := range e.muxFaults(e.problem(d, o)) {
+			key := problem.Error() + problem.Detail + d.Address
+			if !seen[key] {
+				seen[key] = true
+				problems = append(problems, problem)
+			}
 		}
 	}
 	if o.Err != nil && problems.Err() == nil {
@@ -102,7 +103,7 @@ func (e Explainer) problem(d engine.Diagnostic, o *engine.Outcome) *report.Probl
 		problem.Objects = []string{address}
 	}
 	for _, diagnose := range []diagnosis{
-		e.inconsistentResult, e.valueConversion, e.strayOutput, muxedSchemas, e.faultyAttribute, e.unservedType, advise,
+		e.inconsistentResult, e.valueConversion, e.strayOutput, e.faultyAttribute, e.unservedType, advise,
 	} {
 		recognised := diagnose(problem, o)
 		if recognised {

@@ -84,8 +84,9 @@ func TestKnownFailures(t *testing.T) {
 			name: "muxed schemas",
 			diagnostic: errorAbout("", "Failed to load plugin schemas", loading+
 				"The combined provider has differing provider schema implementations across providers.\n\n"+
-				"Provider schema difference:   &tfprotov5.Schema{\n  \t\t\t\tName:        \"token\",\n"+
-				"- \t\t\t\tRequired:    true,\n+\u00a0\t\t\t\tRequired:    false,\n"),
+				"Provider schema difference:   &tfprotov5.Schema{\n  \tBlock: &tfprotov5.SchemaBlock{\n"+
+				"  \t\tAttributes: []*tfprotov5.SchemaAttribute{\n  \t\t\t&{\n  \t\t\t\tName: \"token\",\n"+
+				"- \t\t\t\tRequired:    true,\n+\u00a0\t\t\t\tRequired:    false,\n  \t\t\t},\n  \t\t},\n  \t},\n  }\n"),
 			what: "the muxed providers' own schemas differ, in token",
 			fix:  "the same in each",
 		},

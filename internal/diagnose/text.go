@@ -53,7 +53,7 @@ func unwrap(text string) string {
 	return out.String() + lines[len(lines)-1]
 }
 
-var startsItem = regexp.MustCompile(`^(?:$|\s|[-+*][\s\x{a0}])`)
+var startsItem = regexp.MustCompile(`^(?:$|[-+*]?[\s\x{a0}])`)
 
 // continues reports whether a line may be the rest of a sentence: it is not empty, indented, or an item of a list.
 func continues(line string) bool { return !startsItem.MatchString(line) }
