@@ -110,7 +110,9 @@ func (j Job) runLegacy(ctx context.Context, old pages) error {
 			Fix:  "Keep writing them by hand, or turn them into templates with `tfplugindocs migrate` and run this again.",
 		}
 	}
-	return j.judge(ctx, Result{Pages: len(old)}, old)
+	result := emptyResult()
+	result.Pages = len(old)
+	return j.judge(ctx, result, old)
 }
 
 // judge reports what is wrong with the pages and the examples, and then the result. Only under Check is that an error.

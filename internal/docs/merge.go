@@ -34,8 +34,7 @@ func templatesIn(root string) (names []string) {
 
 // decide gives the changes, and all the files as they should be.
 func (m merge) decide() (Result, pages) {
-	// The lists are empty, not nil, so that JSON shows them as [].
-	result := Result{Written: []string{}, Removed: []string{}, Kept: []Kept{}}
+	result := emptyResult()
 	wanted := maps.Clone(m.old)
 	handWritten := map[place]bool{}
 	for _, file := range m.old.names() {

@@ -25,6 +25,9 @@ type Result struct {
 	breaksRules, verbose bool
 }
 
+// emptyResult has lists that are empty, not nil, so that JSON shows them as [].
+func emptyResult() Result { return Result{Written: []string{}, Removed: []string{}, Kept: []Kept{}} }
+
 // Kept is a page that was left as it is, or an example that was not validated.
 type Kept struct {
 	Path string `json:"path"`

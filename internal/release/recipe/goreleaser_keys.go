@@ -11,8 +11,8 @@ import (
 	"github.com/tfdev/tfdev/internal/report"
 )
 
-// The tables and the cases in this file are all that tfdev knows of goreleaser's keys. Any other key is named in a warning,
-// so one that a later goreleaser adds cannot pass in silence.
+// The tables and the cases in this file are all that tfdev knows of goreleaser's keys.
+// Any other is named in a warning, so one that a later goreleaser adds cannot pass in silence.
 
 // sections hold further keys, or a list of such.
 var sections = []string{
