@@ -1,28 +1,57 @@
 package watch
 
 import (
-	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/fsnotify/fsnotify"
-
-	"github.com/tfdev/tfdev/internal/report"
 )
 
 // watchFolder watches a folder, not its files: editors save by renaming a new file over the old.
-func (w *Watcher) watchFolder(dir string) {
-	if w.events == nil || w.watched[dir] {
-		return
+// It reports whether the watch is new.
+func (w *Watcher) watchFolder(dir string, entries []fs.DirEntry) (began bool) {
+	if w.events == nil {
+		return false
 	}
-	err := w.events.Add(dir)
-	w.watched[dir] = err == nil
-	outOfWatches := errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EMFILE)
-	if outOfWatches && !w.warned {
-		w.warned = true
-		w.reporter.Report(noRoom(err))
+	before, isWatched := w.watched[dir]
+	cost := w.room.cost(len(entries))
+	// Where watches are dear, the poll will do for a folder in which no save is expected.
+	if cost > 0 && !isWatched && !w.expectsSaves(dir, entries) {
+		return false
+	}
+	if !w.room.take(cost - before) {
+		w.forget(dir)
+		w.leanOnPoll(errTooManyFiles)
+		return false
+	}
+	w.watched[dir] = cost
+	if isWatched {
+		return false
+	}
+	err := w.events.add(dir)
+	if isOutOfRoom(err) {
+		w.closeEvents(err)
+	} else if err != nil {
+		w.forget(dir)
+	}
+	return err == nil
+}
+
+func (w *Watcher) expectsSaves(dir string, entries []fs.DirEntry) bool {
+	rs := w.tree.dirs[dir]
+	return slices.ContainsFunc(rs, func(r Rule) bool { return r.Dir == dir }) ||
+		slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return !entry.IsDir() && rs.match(entry.Name()) })
+}
+
+// forget ends a folder's watch, if it has one.
+func (w *Watcher) forget(dir string) {
+	if cost, isWatched := w.watched[dir]; isWatched {
+		_ = w.events.remove(dir) // The watch of a removed folder has ended already.
+		w.room.take(-cost)
+		delete(w.watched, dir)
 	}
 }
 
@@ -30,8 +59,16 @@ func (w *Watcher) watchFolder(dir string) {
 func (w *Watcher) unwatch(top string) {
 	for dir := range w.watched {
 		if dir == top || strings.HasPrefix(dir, top+string(filepath.Separator)) {
-			_ = w.events.Remove(dir) // The watch of a removed folder has ended already.
-			delete(w.watched, dir)
+			w.forget(dir)
+		}
+	}
+}
+
+// unwatchUnread forgets the folders that the last scan did not reach.
+func (w *Watcher) unwatchUnread() {
+	for dir := range w.watched {
+		if _, read := w.tree.dirs[dir]; !read {
+			w.forget(dir)
 		}
 	}
 }
@@ -52,14 +89,4 @@ func (w *Watcher) addsFolder(event fsnotify.Event) bool {
 	}
 	info, err := os.Stat(event.Name)
 	return err == nil && info.IsDir()
-}
-
-func noRoom(err error) *report.Problem {
-	return &report.Problem{
-		Warning: true,
-		What:    "the system has no room for more file watches, so some saves will take a few seconds to be seen",
-		Detail:  err.Error(),
-		Fix: "On Linux, raise fs.inotify.max_user_watches and fs.inotify.max_user_instances with sysctl; " +
-			"elsewhere, raise `ulimit -n`.",
-	}
 }

@@ -14,6 +14,8 @@ type Rule struct {
 	Names, Suffixes []string
 	// Except are endings that do not count.
 	Except []string
+	// Hidden makes files and folders whose names start with a dot count like any others.
+	Hidden bool
 	// Deep takes in the folders below, but for hidden ones and those named in Skip.
 	Deep bool
 	Skip []string
@@ -36,12 +38,14 @@ func (r Rule) matches(name string) bool {
 	if slices.Contains(r.Names, name) {
 		return true
 	}
-	return endsIn(r.Suffixes) && !endsIn(r.Except) && !endsIn(temporary) && !strings.HasPrefix(name, ".")
+	return endsIn(r.Suffixes) && !endsIn(r.Except) && !endsIn(temporary) && r.sees(name)
 }
 
 func (r Rule) enters(name string) bool {
-	return r.Deep && !strings.HasPrefix(name, ".") && !slices.Contains(r.Skip, name)
+	return r.Deep && r.sees(name) && !slices.Contains(r.Skip, name)
 }
+
+func (r Rule) sees(name string) bool { return r.Hidden || !strings.HasPrefix(name, ".") }
 
 // rules are those that hold in one folder.
 type rules []Rule

@@ -3,6 +3,7 @@ package watch
 import (
 	"hash/maphash"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -17,8 +18,8 @@ type tree struct {
 	seed  maphash.Seed
 	// buffer serves every read: one per file would be most of the memory in a large tree.
 	buffer [32 << 10]byte
-	// beforeRead is called for a folder before it is read, so that no file slips in between.
-	beforeRead func(dir string)
+	// watch is called for each folder that is read, and reports whether it has only now begun to watch it.
+	watch func(dir string, entries []fs.DirEntry) bool
 }
 
 type file struct {
@@ -72,8 +73,10 @@ func (t *tree) walk(visit func(dir, name string)) {
 		below := map[string]rules{}
 		for dir, rs := range level {
 			t.dirs[dir] = append(t.dirs[dir], rs...)
-			t.beforeRead(dir)
 			entries, _ := os.ReadDir(dir)
+			if t.watch(dir, entries) {
+				entries, _ = os.ReadDir(dir) // A file may have slipped in before the watch.
+			}
 			for _, entry := range entries {
 				name := entry.Name()
 				if !entry.IsDir() {

@@ -20,10 +20,16 @@ const (
 	gatherTime = 8 * time.Millisecond
 	// halfSavedTime is how long a file may be empty or missing in the middle of a save.
 	halfSavedTime = 150 * time.Millisecond
-	// The poll runs this often at most, and takes at most one part in pollShare of a core.
-	pollEvery = time.Second
-	pollShare = 100
 )
+
+// A pace says that the poll runs this often at most, and takes at most one part in share of a core.
+type pace struct {
+	every time.Duration
+	share int
+}
+
+// The slow poll only backs the events up. The quick one stands in for them.
+var slowPoll, quickPoll = pace{time.Second, 100}, pace{250 * time.Millisecond, 10}
 
 // A Watcher follows the files that its rules pick. A slow poll backs the
 // events, which some mounts never send and the kernel may drop.
@@ -35,11 +41,13 @@ type Watcher struct {
 	reporter report.Reporter
 
 	// Only the goroutine of run uses the rest. events is nil where the poll must do alone.
-	events  *fsnotify.Watcher
-	watched map[string]bool
-	warned  bool
+	events *source
+	// watched holds what each folder's watch takes of the room.
+	watched map[string]int
+	room    room
 	tree    tree
 	poll    *time.Timer
+	pace    pace
 	// changed holds the paths that are yet to be delivered.
 	changed []string
 }
@@ -52,24 +60,25 @@ type followRequest struct {
 
 // Start returns a Watcher that runs until ctx ends. It has no rules yet.
 func Start(ctx context.Context, r report.Reporter) *Watcher {
-	events, err := fsnotify.NewWatcher()
-	if err != nil {
-		r.Report(noRoom(err))
-	}
-	return start(ctx, events, r)
+	return start(ctx, newSource, systemRoom(), r)
 }
 
-func start(ctx context.Context, events *fsnotify.Watcher, r report.Reporter) *Watcher {
+func start(ctx context.Context, open func() (*source, error), room room, r report.Reporter) *Watcher {
 	changes := make(chan []string)
 	w := &Watcher{
 		Changes:  changes,
 		requests: make(chan followRequest),
 		reporter: r,
-		events:   events,
-		watched:  map[string]bool{},
-		poll:     time.NewTimer(pollEvery),
+		watched:  map[string]int{},
+		room:     room,
+		poll:     time.NewTimer(slowPoll.every),
+		pace:     slowPoll,
 	}
-	w.tree = tree{files: map[string]file{}, seed: maphash.MakeSeed(), beforeRead: w.watchFolder}
+	w.tree = tree{files: map[string]file{}, seed: maphash.MakeSeed(), watch: w.watchFolder}
+	var err error
+	if w.events, err = open(); err != nil {
+		w.leanOnPoll(err)
+	}
 	go w.run(ctx, changes)
 	return w
 }
@@ -108,15 +117,13 @@ func (b batch) hasHalfSavedFile() bool {
 }
 
 func (w *Watcher) run(ctx context.Context, changes chan<- []string) {
-	// A nil channel is never ready, which turns its case below off.
-	var events <-chan fsnotify.Event
-	var failures <-chan error
-	if w.events != nil {
-		defer w.events.Close()
-		events, failures = w.events.Events, w.events.Errors
-	}
 	pending := newBatch()
 	for {
+		// A nil channel is never ready, which turns its case below off.
+		var from source
+		if w.events != nil {
+			from = *w.events
+		}
 		var deliver chan<- []string
 		if len(w.changed) > 0 && pending.due == nil {
 			slices.Sort(w.changed)
@@ -125,6 +132,9 @@ func (w *Watcher) run(ctx context.Context, changes chan<- []string) {
 		}
 		select {
 		case <-ctx.Done():
+			if w.events != nil {
+				_ = w.events.close() // Nobody is left to tell.
+			}
 			return
 		case deliver <- w.changed:
 			w.changed = nil
@@ -134,12 +144,11 @@ func (w *Watcher) run(ctx context.Context, changes chan<- []string) {
 				w.scan(request.since)
 			}
 			request.fileCount <- len(w.tree.files)
-		case event := <-events:
+		case event := <-from.events:
 			w.note(event, &pending)
-		case <-failures:
-			// The queue overflowed, and may have held a folder's removal.
+		case err := <-from.failures:
+			w.recoverFrom(err)
 			pending.rescan = true
-			clear(w.watched)
 		case <-w.poll.C:
 			pending.rescan = true
 		case <-pending.due:
@@ -154,6 +163,16 @@ func (w *Watcher) run(ctx context.Context, changes chan<- []string) {
 			pending.due = time.After(gatherTime)
 		}
 	}
+}
+
+func (w *Watcher) recoverFrom(err error) {
+	if isOutOfRoom(err) {
+		w.closeEvents(err)
+		return
+	}
+	// The queue overflowed, and may have held a folder's removal. So each is watched anew.
+	clear(w.watched)
+	w.room.used = 0
 }
 
 // note adds an event to a batch, if it concerns the rules.
@@ -185,5 +204,6 @@ func (w *Watcher) read(b batch) {
 func (w *Watcher) scan(since time.Time) {
 	began := time.Now()
 	w.changed = append(w.changed, w.tree.scan(since)...)
-	w.poll.Reset(max(pollEvery, pollShare*time.Since(began)))
+	w.unwatchUnread()
+	w.poll.Reset(max(w.pace.every, time.Duration(w.pace.share)*time.Since(began)))
 }

@@ -5,10 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
-
-	"github.com/fsnotify/fsnotify"
 
 	"github.com/tfdev/tfdev/internal/report"
 )
@@ -55,18 +54,20 @@ func (f folder) want(names ...string) {
 
 // The poll alone must see all that the events do.
 func TestChanges(t *testing.T) {
-	for _, mode := range []string{"events", "poll"} {
+	for mode, c := range map[string]struct {
+		open func() (*source, error)
+		room room
+	}{
+		"events":       {newSource, room{}},
+		"poll":         {func() (*source, error) { return nil, syscall.EMFILE }, room{}},
+		"dear watches": {newSource, room{limit: 1000}},
+		"little room":  {newSource, room{limit: 3}},
+	} {
 		t.Run(mode, func(t *testing.T) {
 			t.Parallel()
 			f := folder{T: t, dir: t.TempDir()}
 			f.save("a.go", "one")
-			var events *fsnotify.Watcher
-			if mode == "events" {
-				var err error
-				events, err = fsnotify.NewWatcher()
-				f.check(err)
-			}
-			f.w = start(t.Context(), events, report.Discard)
+			f.w = start(t.Context(), c.open, c.room, report.Discard)
 			rule := Rule{
 				Dir:      f.dir,
 				Suffixes: []string{".go"},
@@ -98,4 +99,15 @@ func TestChanges(t *testing.T) {
 			f.want("a.go", "moved/deep/b.go")
 		})
 	}
+}
+
+func TestHiddenFiles(t *testing.T) {
+	f := folder{T: t, dir: t.TempDir()}
+	f.w = Start(t.Context(), report.Discard)
+	rule := Rule{Dir: f.dir, Suffixes: []string{""}, Hidden: true, Deep: true, Skip: []string{".git"}}
+	f.w.Follow(t.Context(), []Rule{rule}, time.Now())
+	for _, name := range []string{".git/index", ".env.swp", ".env", ".github/ci.yml"} {
+		f.save(name, "x")
+	}
+	f.want(".env", ".github/ci.yml")
 }
