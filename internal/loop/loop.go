@@ -37,6 +37,9 @@ type Loop struct {
 	watcher *watch.Watcher
 	// saved and destroyed add up over cycles that a save cut short.
 	saved, destroyed []string
+	// unbuilt are the saves of cycles that failed before the build. The builder must still hear
+	// of them, as it cannot see a save that left the file's size and time as they were.
+	unbuilt []string
 	// force says that the next cycle must apply, whatever the build turns out to be.
 	force bool
 }
@@ -109,7 +112,8 @@ type saves struct {
 func (l *Loop) runOnce(ctx context.Context, quiet time.Time) (outcome, saves) {
 	turn, supersede := context.WithCancel(ctx)
 	defer supersede()
-	trigger := cycle.Trigger{Saved: slices.Clone(l.saved), IfRebuilt: !l.force, Quiet: quiet, BuildOnly: l.opts.Tests}
+	saved := slices.Concat(l.saved, l.unbuilt)
+	trigger := cycle.Trigger{Saved: saved, IfRebuilt: !l.force, Quiet: quiet, BuildOnly: l.opts.Tests}
 	done := make(chan outcome)
 	go func() {
 		result, err := l.cycle.Run(turn, trigger)
@@ -130,6 +134,7 @@ func (l *Loop) runOnce(ctx context.Context, quiet time.Time) (outcome, saves) {
 // finish reports a cycle. It returns true if the cycle was cut short, and is still owed.
 func (l *Loop) finish(ctx context.Context, o outcome) (owed bool) {
 	r := l.cycle.Tools().Reporter
+	o.result.Changed = l.saved
 	o.result.Destroyed = append(l.destroyed, o.result.Destroyed...)
 	switch {
 	case errors.Is(o.err, context.Canceled):
@@ -149,6 +154,10 @@ func (l *Loop) finish(ctx context.Context, o outcome) (owed bool) {
 		r.Report(o.result)
 	}
 	failed := o.err != nil && !errors.Is(o.err, cycle.ErrUnchanged)
+	l.unbuilt = slices.Compact(slices.Sorted(slices.Values(slices.Concat(l.unbuilt, l.saved))))
+	if slices.ContainsFunc(o.result.Phases, func(t report.Timing) bool { return t.Phase == report.Build }) {
+		l.unbuilt = nil
+	}
 	l.saved, l.destroyed = nil, nil
 	l.force = failed || l.opts.Tests
 	if o.err == nil && l.opts.After != nil && ctx.Err() == nil {

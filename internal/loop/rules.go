@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tfdev/tfdev/internal/build"
+	"github.com/tfdev/tfdev/internal/private"
 	"github.com/tfdev/tfdev/internal/textfile"
 	"github.com/tfdev/tfdev/internal/watch"
 )
@@ -16,13 +17,20 @@ var workspaceSuffixes = []string{".tf", ".tf.json", ".tofu", ".tofu.json", ".aut
 
 // rules picks what the last cycle read, and the places where the next one might find more.
 func (l *Loop) rules() []watch.Rule {
-	p, inputs := l.cycle.Tools().Project, l.cycle.Tools().Inputs()
+	tools := l.cycle.Tools()
+	p, inputs := tools.Project, tools.Inputs()
 	rules := slices.Concat(sourceRules(inputs, l.opts.Tests), embedRules(inputs))
-	files := slices.Concat(inputs.Files, p.SettingsFiles, p.Settings.EnvFile)
+	files := slices.Concat(inputs.Files, tools.SettingsInputs())
 	if !l.opts.Tests {
 		reads := l.cycle.Reads()
 		rules = append(rules, workspaceRules(p.Workspace, reads.Modules)...)
 		files = append(files, reads.Files...)
+		// A cycle that stopped early has read none of these.
+		for _, v := range tools.Vars {
+			if v.File != "" {
+				files = append(files, v.File)
+			}
+		}
 	}
 	return append(rules, fileRules(files, p.Root)...)
 }
@@ -43,17 +51,22 @@ func sourceRules(inputs build.Inputs, withTests bool) (rules []watch.Rule) {
 	return rules
 }
 
+// neverEmbedded are the folders that go leaves out, and those that a cycle itself writes.
+var neverEmbedded = []string{".git", ".hg", ".svn", ".bzr", private.Name, ".terraform"}
+
 // embedRules allows for a new file that comes to match: one in a named folder, or beside those that a glob names.
+// Hidden ones count, as go embeds those that a glob matches, and all in a folder named with all:.
 func embedRules(inputs build.Inputs) (rules []watch.Rule) {
 	for _, embed := range inputs.Embeds {
 		pattern := filepath.Join(embed.Dir, embed.Pattern)
 		if dir, name := filepath.Split(pattern); strings.Contains(name, "*") {
 			suffix := name[strings.LastIndex(name, "*")+1:]
-			rules = append(rules, watch.Rule{Dir: filepath.Clean(dir), Suffixes: []string{suffix}})
+			rules = append(rules, watch.Rule{Dir: filepath.Clean(dir), Suffixes: []string{suffix}, Hidden: true})
 		}
 		for _, match := range append(embed.Matches(), pattern) {
 			if info, err := os.Stat(match); err == nil && info.IsDir() {
-				rules = append(rules, watch.Rule{Dir: match, Suffixes: []string{""}, Deep: true})
+				all := watch.Rule{Dir: match, Suffixes: []string{""}, Hidden: true, Deep: true, Skip: neverEmbedded}
+				rules = append(rules, all)
 			} else {
 				rules = append(rules, watch.File(match))
 			}

@@ -31,3 +31,13 @@ func processOf(info *unix.KinfoProc) process {
 		ended:  info.Proc.P_stat == zombie,
 	}
 }
+
+func executable(pid int) string {
+	// The path follows the number of arguments.
+	const count = 4
+	args, err := unix.SysctlRaw("kern.procargs2", pid)
+	if err != nil || len(args) < count {
+		return ""
+	}
+	return unix.ByteSliceToString(args[count:])
+}

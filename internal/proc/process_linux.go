@@ -50,3 +50,8 @@ func processes() (all []process) {
 	}
 	return all
 }
+
+func executable(pid int) string {
+	path, _ := os.Readlink(fmt.Sprintf("/proc/%d/exe", pid))
+	return strings.TrimSuffix(path, " (deleted)")
+}

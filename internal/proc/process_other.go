@@ -9,3 +9,5 @@ func inspect(int) (process, error) {
 }
 
 func processes() []process { return nil }
+
+func executable(int) string { return "" }

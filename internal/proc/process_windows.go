@@ -38,3 +38,17 @@ func processes() (all []process) {
 	}
 	return all
 }
+
+func executable(pid int) string {
+	handle, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(pid))
+	if err != nil {
+		return ""
+	}
+	defer windows.CloseHandle(handle)
+	path := make([]uint16, windows.MAX_LONG_PATH)
+	size := uint32(len(path))
+	if windows.QueryFullProcessImageName(handle, 0, &path[0], &size) != nil {
+		return ""
+	}
+	return windows.UTF16ToString(path[:size])
+}

@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -58,14 +57,4 @@ func runHook(ctx context.Context, p *project.Project, r report.Reporter, name st
 		Fix: "A hook is a list, the program and then each argument, such as [docker, compose, up, --wait]. " +
 			"No shell reads it.",
 	}
-}
-
-// envFileStamps differs once an env file has been written.
-func envFileStamps(p *project.Project) (stamps string) {
-	for _, path := range p.Settings.EnvFile {
-		if info, err := os.Stat(path); err == nil {
-			stamps += fmt.Sprintln(path, info.Size(), info.ModTime())
-		}
-	}
-	return stamps
 }

@@ -6,6 +6,7 @@ package service
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
@@ -23,9 +24,19 @@ type User struct {
 	monitor *monitor
 	// started says that this command started the service.
 	started bool
-	// echo is a failure of the setup that is to be given once more, in place of another try.
-	echo error
+	// failed is the last failure of the setup.
+	failed failure
 }
+
+type failure struct {
+	of  wish
+	at  time.Time
+	err error
+}
+
+// retryAfter is how long a failed setup is not tried again. It may have written a file that
+// watch takes for a save, and would then run over and over.
+const retryAfter = 2 * time.Second
 
 // NewUser returns one that has not joined yet.
 func NewUser(r report.Reporter) *User { return &User{reporter: r} }
@@ -35,6 +46,9 @@ func NewUser(r report.Reporter) *User { return &User{reporter: r} }
 func (u *User) Join(ctx context.Context, p *project.Project) error {
 	if u.folder != nil && u.folder.root != p.Root {
 		u.warn(u.Leave(ctx))
+	}
+	if u.failed.of == wishOf(p) && time.Since(u.failed.at) < retryAfter {
+		return u.failed.err
 	}
 	joined := u.folder != nil
 	if !joined {
@@ -116,20 +130,13 @@ func (u *User) follow(ctx context.Context, p *project.Project, plan plan) error 
 }
 
 func (u *User) setup(ctx context.Context) error {
-	if err := u.echo; err != nil {
-		u.echo = nil
-		return err
-	}
+	u.failed = failure{}
 	u.record.Setup, u.record.SetUp = wishOf(u.project).setup, false
 	if err := u.folder.save(u.record); err != nil {
 		return err
 	}
-	before := envFileStamps(u.project)
 	if err := runHook(ctx, u.project, u.reporter, "setup", u.project.Settings.Hooks.Setup); err != nil {
-		// To watch, that is a save. If it tried again at once, it would never stop.
-		if envFileStamps(u.project) != before {
-			u.echo = err
-		}
+		u.failed = failure{wishOf(u.project), time.Now(), err}
 		return err
 	}
 	u.record.SetUp = true

@@ -4,6 +4,7 @@ package toolset
 import (
 	"context"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/tfdev/tfdev/internal/build"
@@ -27,6 +28,7 @@ type Options struct {
 	// Arguments are the --var and --var-file flags, which outrank the settings.
 	Arguments []tfconf.Var
 	// Reload, if set, reads the project again, for a command that builds many times.
+	// It may return the project beside an error, if that was read but cannot be used yet.
 	Reload func() (*project.Project, error)
 }
 
@@ -39,6 +41,8 @@ type Tools struct {
 	// Vars are all the workspace's variables that are not in its own files.
 	Vars []tfconf.Var
 
+	// refused is the project that the last Refresh read, if it could not take it on.
+	refused *project.Project
 	builder *build.Builder
 	target  build.Target
 	// schema is that of the build whose id is schemaOf.
@@ -49,6 +53,7 @@ type Tools struct {
 
 // New finds the engine, downloading it if need be, and reads the env files. Close the Tools after use.
 func New(ctx context.Context, p *project.Project, opts Options) (*Tools, error) {
+	endOrphans(p, opts.Reporter)
 	private.SweepTemp()
 	t := &Tools{Options: opts}
 	if err := t.use(ctx, p); err != nil {
@@ -58,7 +63,11 @@ func New(ctx context.Context, p *project.Project, opts Options) (*Tools, error) 
 }
 
 // Close removes the builds.
-func (t *Tools) Close() error { return t.builder.Close() }
+func (t *Tools) Close() error {
+	// The engine of a killed run may have ended since New.
+	endOrphans(t.Project, t.Reporter)
+	return t.builder.Close()
+}
 
 // Refresh takes in any change to the settings, if the Tools have a way to read them again.
 func (t *Tools) Refresh(ctx context.Context) error {
@@ -66,6 +75,7 @@ func (t *Tools) Refresh(ctx context.Context) error {
 		return nil
 	}
 	p, err := t.Reload()
+	t.refused = p
 	if err != nil {
 		return err
 	}
@@ -73,7 +83,22 @@ func (t *Tools) Refresh(ctx context.Context) error {
 	if t.Project.Here {
 		p.Workspace, p.Here = t.Project.Workspace, true
 	}
-	return t.use(ctx, p)
+	if err := t.use(ctx, p); err != nil {
+		return err
+	}
+	t.refused = nil
+	return nil
+}
+
+// SettingsInputs lists the settings files and the files that they name. It has those of
+// settings that Refresh failed on too, as the save that mends them may be of one of those.
+func (t *Tools) SettingsInputs() (files []string) {
+	for _, p := range []*project.Project{t.Project, t.refused} {
+		if p != nil {
+			files = slices.Concat(files, p.SettingsFiles, p.Settings.EnvFile)
+		}
+	}
+	return files
 }
 
 // use takes on a project, and keeps the engine and the builder if they still fit it.
