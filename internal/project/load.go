@@ -131,7 +131,8 @@ func parseFile(path string) (*viper.Viper, error) {
 	}
 	values, err := decodeYAML(text)
 	if err != nil {
-		const fix = "Correct the file: a setting is `key: value`, indented with spaces."
+		const fix = "Correct the file: a setting is `key: value`, indented with spaces. " +
+			"Inside [ ], put quotes around an item that has a brace or a bracket."
 		return nil, faultIn(path, "the settings are not valid YAML", err.Error(), fix)
 	}
 	v := viper.New()

@@ -14,7 +14,7 @@ import (
 
 // Service is a server that tfdev runs for the provider to talk to.
 type Service struct {
-	Run         []string `mapstructure:"run" help:"A server's program and its arguments, run during each command that talks to the API. It must stay in the foreground."`
+	Run         []string `mapstructure:"run" help:"A server's program and its arguments, run during each command that talks to the API. It must stay in the foreground. ${NAME} takes in a variable, and ${PWD} is its folder."`
 	Ready       string   `mapstructure:"ready" help:"The URL, port or HOST:PORT that answers once the service is ready."`
 	Env         []string `mapstructure:"env" help:"More variables for the service, each NAME=value."`
 	Dir         string   `mapstructure:"dir" path:"true" help:"The folder that the service runs in, made if need be; the provider's root unless set."`
@@ -58,16 +58,6 @@ func (s Service) TimeLimit() time.Duration {
 	}
 	limit, _ := time.ParseDuration(text)
 	return max(limit, 0)
-}
-
-// Variables reads Env.
-func (s Service) Variables() Env {
-	env := Env{}
-	for _, assignment := range s.Env {
-		name, value, _ := strings.Cut(assignment, "=")
-		env[name] = value
-	}
-	return env
 }
 
 func (s Service) validate() error {

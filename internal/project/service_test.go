@@ -47,7 +47,7 @@ func TestServiceIsReadAsTyped(t *testing.T) {
 	if want := []string{"db", "true", "1.10", "0700", "1e3", "~", "", "a, b"}; !slices.Equal(s.Run, want) {
 		t.Errorf("run is %q, want %q", s.Run, want)
 	}
-	if s.Endpoint().Address != "localhost:5432" || s.Variables()["Key"] != "a=b" || s.TimeLimit() != 90*time.Second {
+	if s.Endpoint().Address != "localhost:5432" || s.Env[0] != "Key=a=b" || s.TimeLimit() != 90*time.Second {
 		t.Errorf("got %+v", s)
 	}
 }

@@ -1,11 +1,9 @@
 package service
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"time"
 
@@ -27,17 +25,10 @@ func (u *User) start() error {
 			Fix:  "Stop that program, or give the service another port.",
 		}
 	}
-	env, err := u.project.Settings.WithoutMissingEnvFiles().Env(u.reporter)
+	cmd, err := command(u.project, u.reporter)
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command(settings.Run[0], settings.Run[1:]...)
-	cmd.Dir = cmp.Or(settings.Dir, u.project.Root)
-	if err := os.MkdirAll(cmd.Dir, 0o700); err != nil {
-		return &report.Problem{What: "cannot make the service's folder", Detail: err.Error(), Fix: "Correct service.dir."}
-	}
-	env["PWD"] = cmd.Dir
-	cmd.Env = env.With(settings.Variables()).List()
 	// The last run's log may say why it died. There may be none.
 	_ = os.Rename(u.folder.path(logFile), u.folder.path(oldLogFile))
 	log, err := createLog(u.folder.path(logFile))

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
 )
 
@@ -53,6 +54,21 @@ func TestDecide(t *testing.T) {
 		if got := decide(c.have, c.want, c.in); got != c.plan {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.plan)
 		}
+	}
+}
+
+func TestExpandAll(t *testing.T) {
+	settings := project.Service{
+		Run: []string{"db", "--data=${DATA}", "${EMPTY}", "$PWD", "$${PWD}", "${ODD}", "${a b}"},
+		Env: []string{"DATA=${PWD}/data"},
+	}
+	argv, env, err := expandAll(settings, project.Env{"PWD": "/my work", "EMPTY": "", "ODD": "${PWD} $1"})
+	want := []string{"db", "--data=/my work/data", "", "$PWD", "${PWD}", "${PWD} $1", "${a b}"}
+	if err != nil || !slices.Equal(argv, want) || env["DATA"] != "/my work/data" {
+		t.Errorf("got %q, %v and %v, want %q", argv, env, err, want)
+	}
+	if _, _, err := expandAll(settings, nil); err == nil || !strings.Contains(err.Error(), "${PWD}, which is not set") {
+		t.Errorf("with no variables: %v", err)
 	}
 }
 
