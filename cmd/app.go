@@ -125,16 +125,15 @@ func (a *app) withTools(ctx context.Context, n needs, work func(*toolset.Tools) 
 
 func (a *app) withToolsOf(ctx context.Context, p *project.Project, n needs, work func(*toolset.Tools) error) error {
 	opts := toolset.Options{Command: a.command.Name(), Reporter: a.ui, Verbose: a.verbose, Arguments: a.arguments()}
+	opts.AfterSetup = n.hooks
 	user := service.NewUser(a.ui)
 	// ready gives the command what it needs of the settings as they are now.
 	ready := func(p *project.Project) error {
-		switch {
-		case n.hooks:
-			return user.Join(ctx, p)
-		case !n.envFiles:
+		if !n.envFiles {
 			p.Settings.EnvFile = nil
-		case len(p.Settings.Hooks.Setup) > 0:
-			p.Settings = p.Settings.WithoutMissingEnvFiles()
+		}
+		if n.hooks {
+			return user.Join(ctx, p)
 		}
 		return nil
 	}

@@ -25,7 +25,8 @@ func command(p *project.Project, r report.Reporter) (*exec.Cmd, error) {
 	}
 	r.Hide(secretsIn(argv)...)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, &report.Problem{What: "cannot make the service's folder", Detail: err.Error(), Fix: "Correct service.dir."}
+		const fix = "Correct service.dir."
+		return nil, &report.Problem{What: "cannot make the service's folder", Detail: err.Error(), Fix: fix}
 	}
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir, cmd.Env = dir, env.List()

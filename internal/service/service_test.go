@@ -106,7 +106,8 @@ func TestLogEnd(t *testing.T) {
 }
 
 func TestMeansReady(t *testing.T) {
-	for status, want := range map[int]bool{200: true, 302: true, 401: true, 403: true, 400: false, 404: false, 503: false} {
+	ready := map[int]bool{200: true, 302: true, 401: true, 403: true, 400: false, 404: false, 503: false}
+	for status, want := range ready {
 		if meansReady(status) != want {
 			t.Errorf("%d: want %t", status, want)
 		}

@@ -50,13 +50,14 @@ func (s Status) Lines() []report.Line {
 		}
 		return lines
 	}
+	since := s.Started.Local().Format(time.DateTime)
 	use := "A tfdev command is using it."
 	if s.State == Idle {
 		use = "No command is using it; `tfdev status --stop-service` stops it."
 	}
 	return []report.Line{
 		report.Plain.Linef("the service, %s, runs at %s", s.Program, s.Address),
-		report.Dim.Linef("  It is process %d, since %s. Its log is %s.", s.PID, s.Started.Local().Format(time.DateTime), s.Log),
+		report.Dim.Linef("  It is process %d, since %s. Its log is %s.", s.PID, since, s.Log),
 		report.Dim.Linef("  %s", use),
 	}
 }

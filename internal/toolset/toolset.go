@@ -27,6 +27,8 @@ type Options struct {
 	Verbose bool
 	// Arguments are the --var and --var-file flags, which outrank the settings.
 	Arguments []tfconf.Var
+	// AfterSetup says that the setup hook has run. Until it has, an env file that it may write need not exist.
+	AfterSetup bool
 	// Reload, if set, reads the project again, for a command that builds many times.
 	// It may return the project beside an error, if that was read but cannot be used yet.
 	Reload func() (*project.Project, error)
@@ -103,7 +105,11 @@ func (t *Tools) SettingsInputs() (files []string) {
 
 // use takes on a project, and keeps the engine and the builder if they still fit it.
 func (t *Tools) use(ctx context.Context, p *project.Project) error {
-	env, err := p.Settings.Env(t.Reporter)
+	settings := p.Settings
+	if !t.AfterSetup && len(settings.Hooks.Setup) > 0 {
+		settings = settings.WithoutMissingEnvFiles()
+	}
+	env, err := settings.Env(t.Reporter)
 	if err != nil {
 		return err
 	}
