@@ -49,6 +49,8 @@ linters:
             - github.com/tfdev/tfdev/internal/report$
             - github.com/tfdev/tfdev/internal/schema$
             - github.com/tfdev/tfdev/internal/secret$
+            - github.com/tfdev/tfdev/internal/service$
+            - github.com/tfdev/tfdev/internal/source$
             - github.com/tfdev/tfdev/internal/textfile$
             - github.com/tfdev/tfdev/internal/tfconf$
             - github.com/tfdev/tfdev/internal/tfstate$
@@ -77,8 +79,8 @@ linters:
             - github.com/tfdev/tfdev/internal/plugin$
             - github.com/tfdev/tfdev/internal/report$
             - github.com/tfdev/tfdev/internal/textfile$
-        cycle-hook:
-          files: ["**/internal/{cycle,hook}/*.go", "!$test"]
+        cycle-service:
+          files: ["**/internal/{cycle,service}/*.go", "!$test"]
           list-mode: lax
           deny: *tfdev
           allow:
@@ -87,7 +89,9 @@ linters:
             - github.com/tfdev/tfdev/internal/proc$
             - github.com/tfdev/tfdev/internal/project$
             - github.com/tfdev/tfdev/internal/report$
+            - github.com/tfdev/tfdev/internal/secret$
             - github.com/tfdev/tfdev/internal/store$
+            - github.com/tfdev/tfdev/internal/tfconf$
             - github.com/tfdev/tfdev/internal/tfstate$
             - github.com/tfdev/tfdev/internal/toolset$
             - github.com/tfdev/tfdev/internal/workspace$
@@ -99,12 +103,15 @@ linters:
             - github.com/tfdev/tfdev/internal/build$
             - github.com/tfdev/tfdev/internal/diagnose$
             - github.com/tfdev/tfdev/internal/engine$
+            - github.com/tfdev/tfdev/internal/example$
+            - github.com/tfdev/tfdev/internal/git$
             - github.com/tfdev/tfdev/internal/ledger$
             - github.com/tfdev/tfdev/internal/plugin$
             - github.com/tfdev/tfdev/internal/private$
             - github.com/tfdev/tfdev/internal/project$
             - github.com/tfdev/tfdev/internal/report$
             - github.com/tfdev/tfdev/internal/sandbox$
+            - github.com/tfdev/tfdev/internal/schema$
             - github.com/tfdev/tfdev/internal/secret$
             - github.com/tfdev/tfdev/internal/store$
             - github.com/tfdev/tfdev/internal/tfconf$
@@ -122,6 +129,7 @@ linters:
             - github.com/tfdev/tfdev/internal/ledger$
             - github.com/tfdev/tfdev/internal/plugin$
             - github.com/tfdev/tfdev/internal/private$
+            - github.com/tfdev/tfdev/internal/proc$
             - github.com/tfdev/tfdev/internal/project$
             - github.com/tfdev/tfdev/internal/report$
             - github.com/tfdev/tfdev/internal/sandbox$
@@ -136,6 +144,7 @@ linters:
           deny: *tfdev
           allow:
             - github.com/tfdev/tfdev/internal/engine$
+            - github.com/tfdev/tfdev/internal/example$
             - github.com/tfdev/tfdev/internal/plugin$
             - github.com/tfdev/tfdev/internal/private$
             - github.com/tfdev/tfdev/internal/proc$
@@ -146,18 +155,21 @@ linters:
             - github.com/tfdev/tfdev/internal/tfconf$
             - github.com/tfdev/tfdev/internal/tfstate$
             - github.com/tfdev/tfdev/testenv$
-        schema:
-          files: ["**/internal/schema/*.go", "!$test"]
+        schema-example:
+          files: ["**/internal/{schema,example}/*.go", "!$test"]
           list-mode: lax
           deny: *tfdev
           allow:
             - github.com/tfdev/tfdev/internal/build$
+            - github.com/tfdev/tfdev/internal/diagnose$
             - github.com/tfdev/tfdev/internal/engine$
             - github.com/tfdev/tfdev/internal/git$
             - github.com/tfdev/tfdev/internal/plugin$
             - github.com/tfdev/tfdev/internal/private$
             - github.com/tfdev/tfdev/internal/project$
             - github.com/tfdev/tfdev/internal/report$
+            - github.com/tfdev/tfdev/internal/textfile$
+            - github.com/tfdev/tfdev/internal/tfconf$
         diagnose:
           files: ["**/internal/diagnose/*.go", "!$test"]
           list-mode: lax
@@ -168,6 +180,8 @@ linters:
             - github.com/tfdev/tfdev/internal/private$
             - github.com/tfdev/tfdev/internal/project$
             - github.com/tfdev/tfdev/internal/report$
+            - github.com/tfdev/tfdev/internal/source$
+            - github.com/tfdev/tfdev/internal/spec$
             - github.com/tfdev/tfdev/internal/tfconf$
         build-watch-locate:
           files: ["**/internal/{build,watch,locate}/*.go", "!$test"]
@@ -215,6 +229,7 @@ linters:
             - github.com/tfdev/tfdev/internal/naming$
             - github.com/tfdev/tfdev/internal/project$
             - github.com/tfdev/tfdev/internal/report$
+            - github.com/tfdev/tfdev/internal/self$
             - github.com/tfdev/tfdev/internal/source$
             - github.com/tfdev/tfdev/internal/spec$
             - github.com/tfdev/tfdev/internal/tfconf$
@@ -258,6 +273,7 @@ linters:
           deny: *tfdev
           allow:
             - github.com/tfdev/tfdev/internal/naming$
+            - github.com/tfdev/tfdev/internal/private$
             - github.com/tfdev/tfdev/internal/report$
             - github.com/tfdev/tfdev/internal/spec$
             - github.com/tfdev/tfdev/internal/textfile$
@@ -281,8 +297,8 @@ linters:
           deny: *tfdev
           allow:
             - github.com/tfdev/tfdev/internal/textfile$
-        textfile:
-          files: ["**/internal/textfile/*.go", "!$test"]
+        textfile-self:
+          files: ["**/internal/{textfile,self}/*.go", "!$test"]
           list-mode: lax
           deny: *tfdev
   exclusions:
