@@ -116,7 +116,12 @@ var (
 
 // withTools runs work with the builder and the engine of the project here.
 func (a *app) withTools(ctx context.Context, n needs, work func(*toolset.Tools) error) error {
-	p, err := a.project()
+	load := a.project
+	if n.hooks {
+		// Half of a rename must not reach the API.
+		load = func() (*project.Project, error) { return a.projectToEdit(false) }
+	}
+	p, err := load()
 	if err != nil {
 		return err
 	}

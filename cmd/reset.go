@@ -22,7 +22,10 @@ func newResetCmd(a *app) *cobra.Command {
   tfdev reset --undo`,
 		Args: cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
-			return a.withTools(ctx, toCallAPI, func(tools *toolset.Tools) error {
+			n := toCallAPI
+			// Forgetting calls no API, and is the way out when the service no longer starts.
+			n.hooks = !opts.Forget
+			return a.withTools(ctx, n, func(tools *toolset.Tools) error {
 				return a.cycle(tools, cycle.Options{}).Reset(ctx, opts)
 			})
 		}),

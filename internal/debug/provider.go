@@ -43,6 +43,7 @@ func serve(
 		plugin.CookieKey:           plugin.CookieValue,
 		"PLUGIN_PROTOCOL_VERSIONS": "5,6",
 		"PLUGIN_UNIX_SOCKET_DIR":   sockets,
+		"TF_LOG":                   engine.GeneralLogLevel(tools.Project.Settings.Logs),
 	})
 	// A first Ctrl+C waits for the apply, which needs the provider.
 	d, err := launch(proc.Patient(ctx), env, dlv, "--listen="+listen, "--wd="+tools.Project.Workspace, binary)
@@ -132,8 +133,12 @@ func readLog(line string) report.Log {
 	if err != nil || known.Level == "" {
 		return engine.PlainLog(line)
 	}
+	if known.Module == "" {
+		return engine.StandardLog(known.Level, known.Message)
+	}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		if known.Module != "" && !strings.HasPrefix(name, "@") && !strings.HasPrefix(name, "tf_") {
+		isSDKs := strings.HasPrefix(name, "@") || strings.HasPrefix(name, "tf_")
+		if !isSDKs || strings.HasPrefix(name, "tf_http_") {
 			known.Message += fmt.Sprintf(" %s=%s", name, fields[name])
 		}
 	}

@@ -262,7 +262,7 @@ func TestExplainChange(t *testing.T) {
 		{`.ids: was null, but now cty.SetValEmpty(cty.String)`, "changed ids from the planned null to []", "empty value"},
 		{
 			`.ids: was null, but now cty.ListVal([]cty.Value{cty.StringVal("a")})`,
-			`changed ids from the planned null to ({"a"})`, "fills in a default",
+			`changed ids from the planned null to ["a"]`, "fills in a default",
 		},
 		{".ids: new element 1 has appeared", "changed ids: new element 1 has appeared", "normalises"},
 		{".key: inconsistent values for sensitive attribute", "changed key from (sensitive) to (sensitive)", "hashes"},

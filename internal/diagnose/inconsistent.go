@@ -90,30 +90,3 @@ func usualCause(planned, got string) string {
 	}
 	return normalisedFix + " If the attribute is computed, UseStateForUnknown promised that it would not change."
 }
-
-// The engine words values as Go code, such as cty.StringVal("a").
-var (
-	ctyEmpty  = regexp.MustCompile(`^cty\.(List|Set|Map)ValEmpty\(.*\)$`)
-	ctyScalar = regexp.MustCompile(
-		`cty\.(?:StringVal|Number(?:Int|Float)Val|MustParseNumberVal)\(("(?:[^"\\]|\\.)*"|[^)]*)\)`)
-	ctyCollection = regexp.MustCompile(`cty\.(?:List|Set|Map|Object|Tuple)Val`)
-	ctyWords      = strings.NewReplacer(
-		"[]cty.Value", "",
-		"map[string]cty.Value", "",
-		"cty.True", "true",
-		"cty.False", "false",
-	)
-)
-
-// plainValue takes the Go out of such a value.
-func plainValue(text string) string {
-	switch firstGroup(ctyEmpty, text) {
-	case "Map":
-		return "{}"
-	case "List", "Set":
-		return "[]"
-	}
-	text = ctyScalar.ReplaceAllString(text, "$1")
-	text = ctyCollection.ReplaceAllString(text, "")
-	return ctyWords.Replace(text)
-}

@@ -52,11 +52,12 @@ func Engine(t testing.TB, name string) string {
 
 // since gives the version from which each engine has a feature.
 var since = map[string]map[string]string{
-	"query":         {"terraform": "v1.14"},
-	"functions":     {"terraform": "v1.8", "tofu": "v1.8"},
-	"ephemeral":     {"terraform": "v1.10", "tofu": "v1.11"},
-	"encryption":    {"tofu": "v1.7"},
-	"never-destroy": {"terraform": "v1.16", "tofu": "v1.12"},
+	"query":            {"terraform": "v1.14"},
+	"functions":        {"terraform": "v1.8", "tofu": "v1.8"},
+	"ephemeral":        {"terraform": "v1.10", "tofu": "v1.11"},
+	"encryption":       {"tofu": "v1.7"},
+	"module-variables": {"terraform": "v1.15", "tofu": "v1.8"},
+	"never-destroy":    {"terraform": "v1.16", "tofu": "v1.12"},
 }
 
 // has answers a story's condition, which names a feature of the engine, as in [query].

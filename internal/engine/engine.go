@@ -165,6 +165,7 @@ func probe(ctx context.Context, path, dir string) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
+	path = unwrapped(path)
 	cmd := exec.CommandContext(ctx, path, "version")
 	cmd.Env = project.Environ().Without("TF_LOG", "TF_CLI_ARGS").With(project.Env{"CHECKPOINT_DISABLE": "1"}).List()
 	if _, err := os.Stat(dir); err == nil {

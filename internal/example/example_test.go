@@ -69,7 +69,7 @@ func TestWhyNotApply(t *testing.T) {
 		{required(`tls = { source = "hashicorp/tls" }`), "needs another provider: tls"},
 		{item(`name = templatefile("${path.module}/a.tpl", {})`), "reads a file that does not come with it: a.tpl"},
 		{item(`name = file("~/.ssh/id.pub")`), "reads a file that does not come with it: ~/.ssh/id.pub"},
-		{`terraform { required_version = ">= 2" }`, "needs an engine of version >= 2"},
+		{`terraform { required_version = ">= 2" }`, "needs an engine of version >= 2, or 1.12 or later"},
 		{`action "files_sync" "a" {}`, "uses files_sync, which tofu 1.11.5 cannot"},
 		{"terraform {\nbackend \"s3\" {}\n}", "has a backend"},
 		{"terraform {\ncloud {}\n}", "has a backend"},
@@ -83,6 +83,16 @@ func TestWhyNotApply(t *testing.T) {
 		e := Find(p, engine.Tofu)[0]
 		if got := e.WhyNotApply(tofu); got != c.want || e.unreadable != nil {
 			t.Errorf("%s\ngot %q, want %q; %v", c.config, got, c.want, e.unreadable)
+		}
+	}
+}
+
+func TestNewerOpenTofuHeedsRequiredVersionOnlyInItsOwnFiles(t *testing.T) {
+	tofu := &engine.Engine{Kind: engine.Tofu, Version: version.Must(version.NewVersion("1.12.0"))}
+	for file, want := range map[string]string{"x/main.tf": "", "x/main.tofu": "needs an engine of version >= 2"} {
+		p := provider(t, map[string]string{file: `terraform { required_version = ">= 2" }`})
+		if got := Find(p, engine.Tofu)[0].WhyNotValidate(tofu); got != want {
+			t.Errorf("%s: got %q, want %q", file, got, want)
 		}
 	}
 }

@@ -31,7 +31,7 @@ type Needs struct {
 	// Backend is also set by a cloud block, and by reading a remote state.
 	Backend, Import, Provisioner bool
 
-	engineVersions version.Constraints
+	engineVersions tfconf.EngineVersions
 }
 
 // WhyNotValidate says why the example cannot be validated with this engine, or nothing.
@@ -44,7 +44,7 @@ func (e Example) WhyNotValidate(with *engine.Engine) string {
 		return "reads a file that does not come with it: " + strings.Join(e.MissingFiles, ", ")
 	case slices.ContainsFunc(e.Files, isJSON):
 		return "is written in JSON"
-	case !e.engineVersions.Check(with.Version.Core()):
+	case !e.engineVersions.Admit(with.Version.Core()):
 		return "needs an engine of version " + e.engineVersions.String()
 	}
 	for _, use := range e.Uses {
@@ -92,13 +92,14 @@ type providers struct {
 	project  *project.Project
 	folder   string
 	declared []tfconf.Requirement
+	tofu     bool
 }
 
 func providersOf(p *project.Project, config *tfconf.Config) providers {
 	declared := slices.DeleteFunc(config.Requirements(), func(r tfconf.Requirement) bool {
 		return r.Module != config.Root() || r.Implied
 	})
-	return providers{project: p, folder: config.Dir, declared: declared}
+	return providers{project: p, folder: config.Dir, declared: declared, tofu: config.Tofu}
 }
 
 func (p providers) isOurs(name string) bool {
@@ -164,7 +165,7 @@ func (e *Example) inspectBlock(all providers, b *hclsyntax.Block) {
 	case b.Type == "terraform":
 		e.Backend = e.Backend || hasNested(b, "backend") || hasNested(b, "cloud") || hasNested(b, "state_store")
 		constraints, _ := version.NewConstraint(literal(b, "required_version"))
-		e.engineVersions = append(e.engineVersions, constraints...)
+		e.engineVersions.Require(constraints, b.Range().Filename, all.tofu)
 	case b.Type == "import":
 		e.Import = true
 	case b.Type == "module":

@@ -24,7 +24,7 @@ func (s *Sandbox) Pin(planned, present *tfconf.Config) ([]tfconf.Var, error) {
 		neverGiven := v.Source == tfconf.FromDefault && present.Variable(v.Name).Source == tfconf.FromDefault
 		stillInEnvironment := v.Ephemeral && v.Source == tfconf.FromEnvironment
 		if !neverGiven && !stillInEnvironment && v.Value != cty.NilVal && v.Value.IsWhollyKnown() {
-			file.Body().SetAttributeValue(v.Name, v.Value)
+			file.Body().SetAttributeRaw(v.Name, tfconf.Tokens(v.Value))
 		}
 	}
 	path := filepath.Join(s.Scratch, "pinned.tfvars")

@@ -58,9 +58,9 @@ func Take(config *tfconf.Config, overlay map[string][]byte) Snapshot {
 		case mustWithhold(v, essential[v.Name]):
 			shot.Withheld = append(shot.Withheld, Withheld{v.Name, essential[v.Name], standIn(v)})
 		case v.Source < tfconf.FromArgument:
-			weak.Body().SetAttributeValue(v.Name, v.Value)
+			weak.Body().SetAttributeRaw(v.Name, tfconf.Tokens(v.Value))
 		default:
-			strong.Body().SetAttributeValue(v.Name, v.Value)
+			strong.Body().SetAttributeRaw(v.Name, tfconf.Tokens(v.Value))
 		}
 	}
 	shot.Files[weakValues], shot.Files[strongValues] = weak.Bytes(), strong.Bytes()
@@ -97,7 +97,7 @@ func standIn(v tfconf.Variable) string {
 	if v.HasDefault {
 		return ""
 	}
-	return string(hclwrite.TokensForValue(blank(v.Value)).Bytes())
+	return string(tfconf.Tokens(blank(v.Value)).Bytes())
 }
 
 // blank returns a value that fits the same type as v, and tells nothing of it.

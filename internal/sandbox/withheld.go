@@ -22,7 +22,7 @@ func (c *contents) supply(withheld []Withheld, present *tfconf.Config) error {
 		text, isInEnv := present.Env[inEnv]
 		switch {
 		case v.Source > tfconf.FromEnvironment && v.Value.IsWhollyKnown():
-			values.Body().SetAttributeValue(w.Name, v.Value)
+			values.Body().SetAttributeRaw(w.Name, tfconf.Tokens(v.Value))
 		case isInEnv:
 			c.env[inEnv] = text
 		case w.Essential:

@@ -23,13 +23,7 @@ type EngineVersions struct {
 func (c *Config) EngineVersions() (versions EngineVersions) {
 	for _, m := range c.Modules {
 		for _, settings := range m.Find("terraform") {
-			constraints := constraintsIn(settings, "required_version")
-			inTofuFile := strings.HasSuffix(strings.TrimSuffix(settings.Range.Filename, ".json"), ".tofu")
-			if c.Tofu && !inTofuFile {
-				versions.olderTofu = append(versions.olderTofu, constraints...)
-			} else {
-				versions.All = append(versions.All, constraints...)
-			}
+			versions.Require(constraintsIn(settings, "required_version"), settings.Range.Filename, c.Tofu)
 		}
 		if !c.Tofu {
 			continue
@@ -42,6 +36,16 @@ func (c *Config) EngineVersions() (versions EngineVersions) {
 		}
 	}
 	return versions
+}
+
+// Require adds the required_version of a file, as Terraform or OpenTofu reads it.
+func (versions *EngineVersions) Require(constraints version.Constraints, file string, tofu bool) {
+	inTofuFile := strings.HasSuffix(strings.TrimSuffix(file, ".json"), ".tofu")
+	if tofu && !inTofuFile {
+		versions.olderTofu = append(versions.olderTofu, constraints...)
+	} else {
+		versions.All = append(versions.All, constraints...)
+	}
 }
 
 func constraintsIn(b *Block, argument string) version.Constraints {
@@ -57,6 +61,9 @@ func (versions EngineVersions) Admit(v *version.Version) bool {
 func (versions EngineVersions) String() string {
 	if len(versions.olderTofu) == 0 {
 		return versions.All.String()
+	}
+	if len(versions.All) == 0 {
+		return fmt.Sprintf("%s, or 1.12 or later", versions.olderTofu)
 	}
 	return fmt.Sprintf("%s (and, before 1.12, %s)", versions.All, versions.olderTofu)
 }

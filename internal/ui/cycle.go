@@ -15,9 +15,9 @@ const mostLines = 12
 
 // history is what earlier cycles of a watch showed, and need not be said again.
 type history struct {
-	watching, failed bool
-	outputs          map[string]string
-	said             map[string]bool
+	watching, cycled, failed bool
+	outputs                  map[string]string
+	said                     map[string]bool
 }
 
 func (u *UI) printWatching(w report.Watching) {
@@ -33,6 +33,9 @@ func (u *UI) printWatching(w report.Watching) {
 func (u *UI) cause(changed []string) string {
 	switch len(changed) {
 	case 0:
+		if u.history.cycled {
+			return "rerun"
+		}
 		return "start"
 	case 1:
 		return u.clean(filepath.Base(changed[0]))
@@ -52,7 +55,7 @@ func (u *UI) printCycle(c report.Cycle) {
 	}
 	u.write(u.Out, lines...)
 	u.printCycleProblems(c)
-	u.history.failed = !c.OK
+	u.history.cycled, u.history.failed = true, !c.OK
 }
 
 func (u *UI) headline(c report.Cycle) string {
