@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,8 +19,9 @@ var addKinds = []string{
 
 func newAddCmd(a *app) *cobra.Command {
 	var (
-		opts   scaffold.AddOptions
-		dryRun bool
+		opts    scaffold.AddOptions
+		openAPI string
+		dryRun  bool
 	)
 	command := &cobra.Command{
 		Use:   "add KIND NAME",
@@ -37,15 +39,19 @@ Any of these may follow, each after a colon:
   sensitive                      the engine hides it
   force-new                      a change replaces the object
   once                           a secret that the API returns only when it creates the object
-  default=VALUE                  its value when left out; this one goes last`,
+  default=VALUE                  its value when left out; this one goes last
+
+With --openapi, a resource comes from an API's description, with its HTTP calls, its data source and its list resource.
+NAME is then one that tfdev finds there, or NEW=FOUND to rename it.`,
 		Example: `  tfdev add resource server --attr name:string:required --attr tags:map --attr ip:string:computed
   tfdev add resource key --attr zone:string:force-new:default=eu --attr token:string:once
   tfdev add resource firewall --attr 'rules:list(object)' --attr rules.port:int:required
+  tfdev add resource zone --openapi openapi.json
   tfdev add data-source server
   tfdev add function slug --attr text:string`,
 		Args:              cobra.MatchAll(cobra.ExactArgs(2), checkKind),
 		ValidArgsFunction: completeKind,
-		RunE: a.run(func(_ context.Context, args []string) error {
+		RunE: a.run(func(ctx context.Context, args []string) error {
 			opts.Kind, opts.Name = scaffold.Kind(args[0]), args[1]
 			p, err := a.projectToEdit(dryRun)
 			if err != nil {
@@ -56,6 +62,13 @@ Any of these may follow, each after a colon:
 				opts.Workspace = p.Workspace
 			}
 			result := edited{What: fmt.Sprintf("add %s %s", opts.Kind, opts.Name), DryRun: dryRun}
+			if openAPI != "" {
+				plan, err := generated(a.generateJob(p.Root).Add(ctx, a.location(openAPI), opts.Name))
+				if err != nil {
+					return err
+				}
+				return a.carryOut(p.Root, result, plan)
+			}
 			return a.edit(p.Root, result, func(root string) (*scaffold.Plan, error) {
 				return scaffold.Add(root, opts)
 			})
@@ -63,11 +76,16 @@ Any of these may follow, each after a colon:
 	}
 	command.Flags().StringArrayVar(&opts.Attributes, "attr", nil,
 		"an attribute, or a function's parameter, as `NAME:TYPE[:WORD]...` (repeatable)")
+	command.Flags().StringVar(&openAPI, "openapi", "", "take the resource from the description in this `FILE_OR_URL`")
+	command.MarkFlagsMutuallyExclusive("attr", "openapi")
 	dryRunFlag(command, &dryRun)
 	return command
 }
 
-func checkKind(_ *cobra.Command, args []string) error {
+func checkKind(command *cobra.Command, args []string) error {
+	if command.Flags().Changed("openapi") && args[0] != string(scaffold.Resource) {
+		return errors.New("--openapi adds a resource, and its data source and list resource with it")
+	}
 	if slices.Contains(addKinds, args[0]) {
 		return nil
 	}

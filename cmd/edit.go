@@ -30,6 +30,20 @@ func (a *app) edit(root string, result edited, makePlan planMaker) error {
 	if err != nil {
 		return err
 	}
+	return a.carryOut(root, result, plan)
+}
+
+// A sourcePlan is a change to a provider's source that is worked out, and not yet written.
+type sourcePlan interface {
+	Paths() []string
+	Diff() string
+	Apply() error
+	Warnings() []string
+	Doubts() []scaffold.Doubt
+}
+
+// carryOut is the second half of edit.
+func (a *app) carryOut(root string, result edited, plan sourcePlan) error {
 	if result.DryRun {
 		result.Diff = plan.Diff()
 	} else if err := plan.Apply(); err != nil {
@@ -65,7 +79,7 @@ func (a *app) makeWhole(root string) error {
 }
 
 // remarks reports what a plan has to say beyond its files.
-func (a *app) remarks(root string, plan *scaffold.Plan) {
+func (a *app) remarks(root string, plan sourcePlan) {
 	doubts := unsure{verbose: a.verbose}
 	for _, doubt := range plan.Doubts() {
 		file := filepath.Join(root, doubt.Path)
@@ -95,6 +109,9 @@ type edited struct {
 func (edited) Type() string { return "edited" }
 
 func (e edited) Lines() (lines []report.Line) {
+	if len(e.Files) == 0 {
+		return []report.Line{report.Good.Linef("%s: every file is up to date", e.What)}
+	}
 	count := report.Count(len(e.Files), "file")
 	if e.DryRun {
 		for line := range strings.Lines(e.Diff) {

@@ -49,6 +49,7 @@ func newRoot(a *app) *cobra.Command {
 	group("Start",
 		newNewCmd(a),
 		newAddCmd(a),
+		newGenerateCmd(a),
 		newRenameCmd(a),
 	)
 	group("Develop",

@@ -3,9 +3,6 @@ package scaffold
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 
 	"github.com/tfdev/tfdev/internal/codebase"
 	"github.com/tfdev/tfdev/internal/edit"
@@ -80,26 +77,5 @@ func (o NewOptions) resolve() (names gen.Names, dir string, err error) {
 		return gen.Names{}, "", publicError(err)
 	}
 	dir = cmp.Or(o.Dir, naming.RepositoryPrefix+o.Name)
-	return names, dir, checkEmpty(dir)
-}
-
-func checkEmpty(dir string) error {
-	const fix = "choose another name or folder; a new provider needs an empty one"
-	info, err := os.Stat(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err == nil && !info.IsDir() {
-		return &Error{What: dir + " is a file", Fix: fix}
-	}
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return &Error{What: err.Error(), Fix: fix}
-	}
-	for _, entry := range entries {
-		if entry.Name() != ".git" {
-			return &Error{What: dir + " is not empty: it holds " + entry.Name(), Fix: fix}
-		}
-	}
-	return nil
+	return names, dir, publicError(edit.CheckEmpty(dir))
 }

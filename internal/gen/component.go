@@ -35,6 +35,8 @@ type component struct {
 	hasNonNullState bool
 	// followsResource says that a data source has the attributes of the resource of the same name.
 	followsResource bool
+	// listFunc names a function that lists constructors. If it is set, that is registered in the component's place.
+	listFunc string
 	// listedResourceConverts is Converts of the resource that a list resource lists.
 	listedResourceConverts bool
 }

@@ -64,20 +64,28 @@ const Licence = "MPL-2.0"
 
 // Provider adds to the plan a whole provider that runs with no account.
 func Provider(plan *edit.Plan, names Names) error {
+	if err := createProvider(plan, names, func(string) bool { return true }); err != nil {
+		return err
+	}
+	example := exampleResource(names)
+	return create(plan, example.File, "add/resource.go", example)
+}
+
+// createProvider adds those of the files under templates/provider that are wanted.
+func createProvider(plan *edit.Plan, names Names, isWanted func(file string) bool) error {
 	const dir = "templates/provider"
 	err := fs.WalkDir(templates, dir, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		file := strings.TrimSuffix(strings.TrimPrefix(name, dir+"/"), ".tmpl")
+		if !isWanted(file) {
+			return nil
+		}
 		return create(plan, strings.ReplaceAll(file, "NAME", names.Name), "provider/"+file, names)
 	})
-	if err != nil {
-		return err
-	}
 	warnIfUnpinned(plan)
-	example := exampleResource(names)
-	return create(plan, example.File, "add/resource.go", example)
+	return err
 }
 
 // exampleResource goes through Add's template, so that the two cannot drift apart.

@@ -91,6 +91,12 @@ func appendToList(f *source.File, method *ast.FuncDecl, c *component) (edit.Repl
 		return edit.Replacement{Start: f.Offset(result.Pos()), End: f.Offset(result.End()), Text: code}
 	}
 
+	if c.listFunc != "" {
+		if f.TextOf(result) == "nil" {
+			return replaceResult(c.listFunc + "()"), nil
+		}
+		return replaceResult("append(" + f.TextOf(result) + ", " + c.listFunc + "()...)"), nil
+	}
 	switch result := result.(type) {
 	case *ast.CompositeLit:
 		brace := f.Offset(result.Rbrace)
@@ -151,7 +157,11 @@ func (t target) newListMethod(c *component) (goEdit, error) {
 
 	listType := "[]func() " + kindPackage.name + "." + c.Interface
 	signature := fmt.Sprintf("func %s %s(%s.Context) %s", f.TextOf(last.Recv), methodName, contextPackage.name, listType)
-	method := fmt.Sprintf("\n\n%s {\nreturn %s{\nNew%s,\n}\n}", signature, listType, c.GoType())
+	list := fmt.Sprintf("%s{\nNew%s,\n}", listType, c.GoType())
+	if c.listFunc != "" {
+		list = c.listFunc + "()"
+	}
+	method := fmt.Sprintf("\n\n%s {\nreturn %s\n}", signature, list)
 
 	e := goEdit{replacements: edit.Replacements{edit.Insertion(f.Offset(last.End()), method)}}
 	for _, imported := range []namedImport{kindPackage, contextPackage} {
