@@ -26,7 +26,7 @@ type Field struct {
 	Read     string   `yaml:"read,omitempty" help:"Its dotted path in the object that a read gives."`
 	Created  string   `yaml:"created,omitempty" help:"Its dotted path in the whole answer to the create."`
 
-	Default   *Value    `yaml:"default,omitempty" help:"What it is when it is not set."`
+	Default   *Value    `yaml:"default,omitempty" help:"What it is when it is not set. null drops a stated default."`
 	Clear     Clear     `yaml:"clear,omitempty" enum:"empty,null,omit,never" help:"What to send once it is removed."`
 	Values    *[]Value  `yaml:"values,omitempty" help:"The values that it may have. [] is any."`
 	Pattern   string    `yaml:"pattern,omitempty" help:"A regular expression that it must match."`
@@ -87,9 +87,14 @@ func (f Field) Over(other Field) Field {
 // A Value is any JSON value, with numbers as json.Number.
 type Value struct{ JSON any }
 
+// nullTag marks a Value that is null. The decoder would take YAML's own null for no Value at all.
+const nullTag = "!null"
+
 // UnmarshalYAML keeps each number, and each date, as it was written.
 func (v *Value) UnmarshalYAML(n *yaml.Node) error {
 	switch tag := n.ShortTag(); {
+	case tag == nullTag:
+		v.JSON = nil
 	case tag == "!!seq":
 		var items []Value
 		err := n.Decode(&items)

@@ -113,7 +113,11 @@ func (c *checker) check(n *yaml.Node, name string, t reflect.Type, choices []str
 		t = t.Elem()
 	}
 	isBlank := n.ShortTag() == "!!null" && (choices == nil || n.Value == "")
-	if c.seen[n] || isBlank || t == reflect.TypeFor[Value]() {
+	isValue := t == reflect.TypeFor[Value]()
+	if isValue && isBlank {
+		n.Tag = nullTag
+	}
+	if c.seen[n] || isBlank || isValue {
 		return
 	}
 	c.seen[n] = true

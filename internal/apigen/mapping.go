@@ -41,7 +41,7 @@ func (a attribute) Mapping() string {
 	s.constant("Returned", returnedCode[a.Returned])
 	s.flag("Replace", a.Replace)
 	s.flag("Stable", a.Stable)
-	s.flag("Secret", a.Sensitive)
+	s.flag("Secret", a.Sensitive && len(a.HiddenKeys) == 0) // The other keys of such a map come back as they are.
 	s.flag("Raw", a.IsJSON())
 	s.flag("Mandatory", a.Mandatory)
 	s.list("Excludes", "string", mapped(mapped(a.Conflicts, nameOf), strconv.Quote))

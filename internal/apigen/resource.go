@@ -76,16 +76,14 @@ func (r resource) Send(client string, call *infer.Call, key, body string) string
 
 // Items gives Go for the items of its list.
 func (r resource) Items(client, key string) string {
-	var settings []string
-	for _, setting := range [][2]string{
-		{"Items", r.Paging.Items}, {"Page", r.Paging.Page}, {"Offset", r.Paging.Offset},
-		{"Cursor", r.Paging.Cursor}, {"Next", r.Paging.Next},
-	} {
-		if setting[1] != "" {
-			settings = append(settings, fmt.Sprintf("%s: %q", setting[0], setting[1]))
-		}
-	}
-	return fmt.Sprintf("%s.List(ctx, %s, rest.Paging{%s})", client, r.Route(r.List, key), strings.Join(settings, ", "))
+	var s settings
+	s.text("Items", r.Paging.Items)
+	s.text("Page", r.Paging.Page)
+	s.text("Offset", r.Paging.Offset)
+	s.text("Cursor", r.Paging.Cursor)
+	s.text("Next", r.Paging.Next)
+	s.flag("ByPost", r.List.Method == "POST")
+	return fmt.Sprintf("%s.List(ctx, %s, rest.Paging{%s})", client, r.Route(r.List, key), strings.Join(s, ", "))
 }
 
 // WaitsForTask reports whether a write is followed by waiting for the task that it started.
@@ -120,7 +118,7 @@ func (r resource) ChoosesKey() bool {
 
 // GoneText is the value that means that an object is gone, as a Reply gives it.
 func (r resource) GoneText() string {
-	if text, isText := r.Gone.Equals.JSON.(string); isText {
+	if text, isText := r.Gone.Equals.JSON.(string); isText || r.Gone.Equals.JSON == nil {
 		return text
 	}
 	return jsonText(r.Gone.Equals.JSON)

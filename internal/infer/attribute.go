@@ -138,7 +138,7 @@ func (b *builder) viewsOf(a *Attribute, object views, at place, fix apifile.Fiel
 	}
 	isShared := isSameSchema(cmp.Or(object.create, object.update), object.read)
 	isOutput := known.ReadOnly || (isShared && at.isTop() && setByServer.MatchString(a.field)) ||
-		(at.isTop() && a.field == "id" && v.create == nil)
+		(at.isTop() && a.field == "id" && (v.create == nil || b.updatesByCreating()))
 	if orElse(fix.Computed, isOutput) {
 		v = views{read: cmp.Or(v.read, known)}
 		if object.read == nil {
@@ -222,7 +222,7 @@ func (a *Attribute) setMode(v, object views, fix apifile.Field) {
 	onCreate, onUpdate := isDemanded(object.create, v.create), isDemanded(object.update, v.update)
 	// What only the update demands can be sent back as it was read.
 	isRequired := onCreate || (onUpdate && (v.read == nil || object.create == nil))
-	hasFallback := v.main().Nullable || v.main().Default != nil || fix.Default != nil
+	hasFallback := v.main().Nullable || cmp.Or(fix.Default, &apifile.Value{JSON: v.main().Default}).JSON != nil
 
 	a.Mode = Optional
 	if orElse(fix.Required, isRequired && !hasFallback) {
@@ -233,7 +233,7 @@ func (a *Attribute) setMode(v, object views, fix apifile.Field) {
 
 func (b *builder) looksSecret(a *Attribute, s *openapi.Schema) bool {
 	if a.Type.Kind != String || len(a.Values) > 0 {
-		return false
+		return slices.ContainsFunc(a.HiddenKeys, func(key string) bool { return tfconf.IsSecretName(snake(key)) })
 	}
 	isKeyItself := a.field == "key" && !strings.Contains(strings.ToLower(a.Description), "public") &&
 		(strings.HasSuffix(b.resource.Name, "key") || secretText.MatchString(a.Description))

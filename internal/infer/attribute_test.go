@@ -79,6 +79,7 @@ func TestAttributes(t *testing.T) {
 
 		{text, same, same, "a: {computed: true}", "a String output"},
 		{text, same, same, "a: {name: b, required: true, update: false}", "b String required replace"},
+		{"a: {type: string, default: wrong}", same, same, "a: {default: null}", "a String optional"},
 		{"", "", "", "extraOne: {type: int}", "extra_one Int64 optional"},
 		{"a: {additionalProperties: {@Text!}}", same, same, "a.Key: {returned: never}", "a Map optional hides [Key]"},
 		{

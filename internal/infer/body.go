@@ -39,7 +39,10 @@ func (b *builder) findBodies() views {
 	} else {
 		v.read = b.listItems
 	}
-	v.read = cmp.Or(v.read, b.listItems, r.Create.described.Response)
+	// With no body either way, the read only says whether the object is there, as for a membership.
+	if v.read == nil && (v.isWritten() || r.Create.described.Path == "") {
+		v.read = cmp.Or(b.listItems, r.Create.described.Response)
+	}
 
 	if b.entry.Wrapper != nil {
 		r.Wrapper = *b.entry.Wrapper

@@ -83,7 +83,8 @@ func callTo(op *openapi.Operation) *Call {
 	path, separator := op.Path, "?"
 	for _, parameter := range op.Parameters {
 		if parameter.In == "query" && parameter.Required {
-			path += separator + url.QueryEscape(parameter.Name) + "={" + snake(parameter.Name) + "}"
+			value := cmp.Or(url.QueryEscape(parameter.Constant), "{"+snake(parameter.Name)+"}")
+			path += separator + url.QueryEscape(parameter.Name) + "=" + value
 			separator = "&"
 		}
 	}
@@ -103,6 +104,9 @@ func (b *builder) checkCalls() error {
 		if call.HasBody() && !takesObject(op) {
 			return b.mistake(call.String()+" does not take a JSON object with fields", "write this resource by hand")
 		}
+	}
+	if r.List != nil && !isOneOf(r.List.Method, "GET", "POST") {
+		return b.mistake("a list must be a GET or a POST", "correct the method", "list")
 	}
 	if r.Read != nil && isList(r.Read.described.Response) {
 		return b.mistake(r.Read.String()+" gives a list, not one object", "give it as list, with `read: none`", "read")
@@ -137,16 +141,13 @@ func (x *index) findCreate(item string) *openapi.Operation {
 	if op := cmp.Or(x.at(parent(item), "POST"), x.at(collection(item), "POST")); op != nil {
 		return op
 	}
-	if op := x.at(item, "POST", "PUT"); op != nil && !hasSerialID(op) {
+	object := answeredObject(x.at(item, "GET"))
+	if op := x.at(item, "POST", "PUT"); op != nil && !needsAssignedID(op, object) {
 		return op
-	}
-	var object *openapi.Schema
-	if read := x.at(item, "GET"); read != nil {
-		object = read.Response
 	}
 	candidates := slices.DeleteFunc(x.namesakes(item, "POST"), func(op *openapi.Operation) bool {
 		isPlural := slices.Equal(nouns(op.Path), nouns(item))
-		isRelated := isPlural || isSameSchema(op.Response, object)
+		isRelated := isPlural || isSameSchema(answeredObject(op), object)
 		return endsInParameter(op.Path) || !isRelated
 	})
 	if len(candidates) == 0 {
@@ -162,10 +163,26 @@ func (x *index) findCreate(item string) *openapi.Operation {
 	})
 }
 
-// hasSerialID reports whether a path ends in a number that only the API can choose.
-func hasSerialID(op *openapi.Operation) bool {
-	isSerial := func(p openapi.Parameter) bool { return p.Name == "id" && p.Type == openapi.Integer }
-	return strings.HasSuffix(strings.TrimSuffix(op.Path, "/"), "{id}") && slices.ContainsFunc(op.Parameters, isSerial)
+// needsAssignedID reports whether a write goes to an id that only the API can choose, and so is an update.
+func needsAssignedID(op *openapi.Operation, object *openapi.Schema) bool {
+	names := parametersOf(op.Path)
+	if op.Request == nil || !strings.HasSuffix(snake(names[len(names)-1]), "id") {
+		return false
+	}
+	for _, name := range []string{"id", "gid", "uid", "uuid"} {
+		if id := object.Property(name); id != nil && (id.ReadOnly || id.Type == openapi.Integer) {
+			return true
+		}
+	}
+	return false
+}
+
+// answeredObject gives the object in an operation's answer. The operation may be nil.
+func answeredObject(op *openapi.Operation) *openapi.Schema {
+	if op == nil {
+		return nil
+	}
+	return unwrapped(op.Response, findWrapper(nil, op.Response, lastNoun(op.Path)).Reply)
 }
 
 func count(condition bool) int {
@@ -209,6 +226,11 @@ func (x *index) findUpdate(item string, create *Call) *openapi.Operation {
 		return op == nil || op.Request == nil || !takesObject(op)
 	})
 	if len(candidates) == 0 {
+		// Or the create does it, when it is given one.
+		op := create.described
+		if op.Request.Property("id") != nil && strings.Contains(strings.ToLower(op.Summary), "update") {
+			return op
+		}
 		return nil
 	}
 	wanted := flatten(create.described.Request)
@@ -226,6 +248,15 @@ func (x *index) findList(item string, create *Call) *openapi.Operation {
 			if _, items := findItems(op.Response, lastNoun(item)); items != nil {
 				return op
 			}
+		}
+	}
+	for _, verb := range []string{"list", "filter", "search", "query"} {
+		op := x.at(strings.TrimSuffix(collection(create.Path), "/")+"/"+verb, "GET", "POST")
+		if op == nil || op.Fault != "" || (op.Request != nil && len(op.Request.Required) > 0) {
+			continue
+		}
+		if _, items := findItems(op.Response, lastNoun(item)); isSameSchema(items, answeredObject(x.at(item, "GET"))) {
+			return op
 		}
 	}
 	return nil

@@ -43,6 +43,10 @@ func Discover(d *openapi.Description) (candidates []Candidate, skipped []Skipped
 			continue
 		}
 		b, err := x.build(&apifile.File{}, legal(lastNoun(op.Path)), entry)
+		if err == nil {
+			// The entry must hold good by itself, once it is in api.yaml.
+			_, err = x.build(&apifile.File{}, b.resource.Name, b.resource.entry())
+		}
 		if err != nil {
 			skipped = append(skipped, Skipped{Path: op.Path, Reason: report.ProblemsOf(err)[0].What})
 			isReported[x.at(op.Path, "POST")], isReported[x.at(parent(op.Path), "POST")] = true, true
@@ -73,11 +77,12 @@ func Discover(d *openapi.Description) (candidates []Candidate, skipped []Skipped
 func (x *index) startFrom(op *openapi.Operation) (apifile.Resource, bool) {
 	switch call := callTo(op).String(); {
 	case x.at(op.Path, op.Method) != op:
+	case !endsInParameter(op.Path) && x.at(op.Path+"/{}", "DELETE") != nil:
+		// A collection may take a DELETE or a PUT too, for many of the objects that have paths of their own.
 	case op.Method == "DELETE":
 		return apifile.Resource{Delete: call}, true
 	case op.Method == "GET" && x.at(op.Path, "DELETE") == nil && x.at(op.Path, "PUT", "PATCH") != nil:
-		// A collection may take a PUT too, for the objects that are found from their own paths.
-		return apifile.Resource{Read: call}, x.at(op.Path+"/{}", "DELETE") == nil
+		return apifile.Resource{Read: call}, true
 	}
 	return apifile.Resource{}, false
 }

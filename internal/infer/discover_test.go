@@ -68,6 +68,10 @@ func TestDiscover(t *testing.T) {
 			"create: POST /groups/{group}/things|read: GET /things/{group}/{name}",
 		},
 		{
+			"a collection that deletes many", "POST /things New\nDELETE /things\nGET /things - Page\n" +
+				"GET /things/{id} - Thing\nDELETE /things/{id}", "Page: {properties: {results: {@All!}}}", "read: GET /things/{id}",
+		},
+		{
 			"read in the singular", "POST /policies New Thing\nGET /policy/{id} - Thing\nDELETE /policy/{id}", "",
 			"policy:|create: POST /policies",
 		},
@@ -102,7 +106,13 @@ func TestDiscover(t *testing.T) {
 			"Started: {properties: {jobId: {}}}, Job: {properties: {state: {enum: [running, DONE, failed]}}}",
 			"wait: {get: '/jobs/{jobId}', field: state, done: [DONE], failed: [failed]}",
 		},
+		{
+			"a list by POST, with paging in its body",
+			"POST /things New\nGET /things/{id} - Thing\nDELETE /things/{id}\nPOST /things/filter Filter All",
+			"Filter: {properties: {offset: {}}}", "list: POST /things/filter|paging: {offset: offset}",
+		},
 		{"no create", "GET /things/{id} - Thing\nDELETE /things/{id}", "", "/things/{id}: nothing creates it"},
+		{"only an update", "GET /things/{id} - Thing\nPUT /things/{id} New", "", "nothing creates it"},
 		{"no read", "POST /things New\nDELETE /things/{id}", "", "nothing reads or lists it"},
 		{"no object", "POST /things All\nGET /things/{id} - Thing\nDELETE /things/{id}", "", "not take a JSON object"},
 		{

@@ -50,8 +50,12 @@ func (b *builder) findKey() {
 	r := b.resource
 	for _, s := range r.Create.slots() {
 		var own *Attribute
-		if s.isLast && endsInParameter(r.Create.Path) {
-			own = b.ownField(s)
+		switch {
+		case !s.isLast || !endsInParameter(r.Create.Path):
+		case r.Read == nil:
+			own = b.ownField(s) // Something must tell it in the list.
+		default:
+			own = b.namedField(s)
 		}
 		r.Create.Params = append(r.Create.Params, b.argumentFor(s, own))
 	}
@@ -144,8 +148,8 @@ func (b *builder) field(name string) *Attribute {
 	return nil
 }
 
-// ownField guesses which of the object's fields a placeholder stands for, from its name and then from its type.
-func (b *builder) ownField(s slot) *Attribute {
+// namedField finds the field of the object that a placeholder names, with or without the object's own noun.
+func (b *builder) namedField(s slot) *Attribute {
 	noun := lastNoun(s.before)
 	bare := strings.TrimPrefix(joined(s.name), joined(noun))
 	words := strings.Split(s.name, "_")
@@ -153,13 +157,20 @@ func (b *builder) ownField(s slot) *Attribute {
 	if slices.Contains(words, "or") {
 		names = append(names, words...)
 	}
-	names = append(names, words[len(words)-1])
-	for _, name := range names {
+	for _, name := range append(names, words[len(words)-1]) {
 		if a := b.field(name); a != nil {
 			return a
 		}
 	}
+	return nil
+}
 
+// ownField is namedField, or else a guess from the placeholder's type. An author's own placeholder is not guessed at.
+func (b *builder) ownField(s slot) *Attribute {
+	if a := b.namedField(s); a != nil {
+		return a
+	}
+	noun := lastNoun(s.before)
 	isAuthors := s.described.Name != "" && s.name != legal(snake(s.described.Name))
 	if isAuthors {
 		return nil
@@ -171,6 +182,7 @@ func (b *builder) ownField(s slot) *Attribute {
 		return qualified[0]
 	}
 	ids, titles := []string{"id", noun + "_id", "uid", "uuid"}, []string{"slug", "name", "username", "login", "key"}
+	var names []string
 	switch {
 	case isOneOf(s.name, "index", "num"):
 		names = append([]string{"number"}, ids...)
@@ -250,12 +262,15 @@ func (b *builder) unlistedKey(s slot, isOwn bool) *Attribute {
 			a.ReadFrom = s.described.Name + "." + name
 		}
 	}
+	if isOwn && b.bodies.read.Property("metadata").Property(s.name) != nil {
+		a.ReadFrom = cmp.Or(a.ReadFrom, "metadata."+s.name)
+	}
 	isDescribed := isRecord(b.bodies.read) && !isSameSchema(b.bodies.read, b.bodies.create)
 	switch {
 	case a.ReadFrom != "" || a.CreatedAs != "":
 	case !isOwn:
 		a.Mode, a.Replace = Required, true
-	case strings.HasSuffix(s.name, "id") && (!isDescribed || s.name == snake(s.described.Name)):
+	case strings.HasSuffix(s.name, "id") && (!isDescribed || isOneOf(s.name, "id", snake(s.described.Name))):
 		a.JSON, a.field, a.Name = "id", "id", "id"
 	default:
 		var fields []string
@@ -275,7 +290,7 @@ func (b *builder) addToKey(a *Attribute) {
 	b.resource.Key = append(b.resource.Key, a)
 	fix := b.corrections.take(a.field)
 	a.Sensitive = isTrue(fix.Sensitive)
-	a.Stable = a.IsComputed() && a.Default == nil && orElse(fix.Stable, true)
+	a.Stable = a.IsComputed() && a.Default == nil && orElse(fix.Stable, !b.updatesByCreating())
 	if a.Mode == Optional && a.OnUpdate {
 		a.Clear, a.Reset = apifile.ClearOmit, nil
 	}

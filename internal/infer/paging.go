@@ -19,6 +19,9 @@ func (b *builder) findPaging() {
 	if given := cmp.Or(b.entry.Paging, b.file.Paging); given != nil {
 		r.Paging = *given
 	}
+	if r.Paging.Cursor != "" && r.Paging.Next == "" {
+		b.fail(b.mistake("a cursor needs next", "add where an answer has it, such as `next: meta.cursor`", "paging"))
+	}
 	r.Paging.Items = cmp.Or(r.Paging.Items, path)
 	if list := schemaAt(op.Response, r.Paging.Items); isList(list) {
 		items = list.Items
@@ -77,6 +80,13 @@ func pagingOf(op *openapi.Operation) apifile.Paging {
 		for _, parameter := range op.Parameters {
 			if parameter.In == "query" && isOneOf(snake(parameter.Name), names...) {
 				return parameter.Name
+			}
+		}
+		if op.Request != nil {
+			for _, p := range op.Request.Properties {
+				if isOneOf(snake(p.Name), names...) {
+					return p.Name
+				}
 			}
 		}
 		return ""

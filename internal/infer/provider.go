@@ -121,7 +121,8 @@ func (x *index) pingFor(resources []*Resource) string {
 	for _, r := range resources {
 		for path := collection(r.Create.Path); path != "/"; path = parent(path) {
 			op := x.at(path, "GET")
-			if op != nil && op.Response != nil && !isParameter(callTo(op).Path) && !isSingleton(r, op) {
+			if op != nil && op.Response != nil && !isParameter(op.Path) && callTo(op).Path == op.Path &&
+				!isSingleton(r, op) {
 				paths = append(paths, op.Path)
 			}
 		}

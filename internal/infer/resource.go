@@ -72,6 +72,13 @@ func (b *builder) mistake(what, fix string, keys ...string) *report.Problem {
 
 func (b *builder) fail(problem *report.Problem) { b.problems = append(b.problems, problem) }
 
+// updatesByCreating reports whether the update is the POST to the collection once more, with the object's id.
+func (b *builder) updatesByCreating() bool {
+	r := b.resource
+	return r.Update != nil && r.Update.String() == r.Create.String() && r.Create.Method == "POST" &&
+		!endsInParameter(r.Create.Path) && endsInParameter(b.item())
+}
+
 // addReturnedOnce looks for what only the answer to the create holds, which is most often a secret.
 func (b *builder) addReturnedOnce() {
 	r := b.resource
@@ -117,7 +124,7 @@ func (b *builder) findCreatedKey() {
 		own.CreatedAs = r.Wait.ID
 	}
 	isInPlace := schemaAt(flatten(unwrapped(whole, r.Wrapper.Reply)), cmp.Or(own.ReadFrom, own.JSON)) != nil
-	if own.Mode != Output || own.CreatedAs != "" || isInPlace {
+	if own.Mode == Required || own.CreatedAs != "" || isInPlace {
 		return
 	}
 	noun := lastNoun(r.Create.Path)

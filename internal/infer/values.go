@@ -11,6 +11,10 @@ import (
 	"github.com/tfdev/tfdev/internal/openapi"
 )
 
+var compareByFormat = map[string]apifile.Compare{
+	"date-time": apifile.Time, "duration": apifile.Duration, "ipv6": apifile.Address, "uuid": apifile.Case,
+}
+
 // setValues notes which values an argument may have, which it has by itself, and which mean the same.
 func (b *builder) setValues(a *Attribute, v views, at place, fix apifile.Field) {
 	if a.Mode == Output {
@@ -35,8 +39,8 @@ func (b *builder) setValues(a *Attribute, v views, at place, fix apifile.Field) 
 	if fix.Example != nil {
 		a.Example, a.IsShown = fix.Example.JSON, true
 	}
-	if s.Format == "date-time" && a.Type.Kind == String {
-		a.Compare = append(a.Compare, apifile.Time)
+	if compare, isKnown := compareByFormat[s.Format]; isKnown && a.Type.Kind == String {
+		a.Compare = append(a.Compare, compare)
 	}
 	if a.Mode == Optional {
 		b.setDefault(a, v, at, fix)
@@ -59,7 +63,7 @@ func (b *builder) setRules(a *Attribute, path string, fix apifile.Field) {
 func (b *builder) setDefault(a *Attribute, v views, at place, fix apifile.Field) {
 	stated := a.fitting(v.main().Default)
 	if fix.Default != nil {
-		if stated = a.fitting(fix.Default.JSON); stated == nil {
+		if stated = a.fitting(fix.Default.JSON); stated == nil && fix.Default.JSON != nil {
 			path := dotted(at.path, a.field)
 			b.fail(b.fieldMistake(path, "default", path+" cannot have this value", "give one of its type, and of its values"))
 		}
@@ -73,7 +77,7 @@ func (b *builder) setDefault(a *Attribute, v views, at place, fix apifile.Field)
 	if !a.OnUpdate {
 		return
 	}
-	if a.Reset = stated; stated == nil {
+	if a.Reset = stated; stated == nil && fix.Default == nil {
 		a.Reset = a.defaultInProse()
 	}
 	isMergePatch := strings.Contains(b.resource.Update.MediaType(), "merge-patch")

@@ -31,7 +31,9 @@ func legal(name string) string {
 func joined(name string) string { return strings.ReplaceAll(snake(name), "_", "") }
 
 var (
-	sameInPlural = []string{"series", "news", "dns", "tls", "cors", "alias", "settings", "kubernetes", "https", "os"}
+	sameInPlural = []string{
+		"alias", "cors", "dns", "https", "kubernetes", "news", "nfs", "os", "saas", "series", "settings", "sys", "tls",
+	}
 	// pluralEndings are tried in order.
 	pluralEndings = [][2]string{
 		{"cookies", "cookie"}, {"movies", "movie"}, {"caches", "cache"}, {"indices", "index"}, {"people", "person"},

@@ -22,8 +22,10 @@ type PathFault struct{ Path, Fault string }
 type Operation struct {
 	// Method is in upper case. Path has its parameters in braces.
 	Method, Path string
-	Deprecated   bool
-	Parameters   []Parameter
+	// Summary is all that it says of itself.
+	Summary    string
+	Deprecated bool
+	Parameters []Parameter
 	// Request is nil if there is no body. MediaType is that of the body.
 	Request   *Schema
 	MediaType string
@@ -39,6 +41,8 @@ type Parameter struct {
 	Name, In, Description string
 	Required              bool
 	Type                  Type
+	// Constant is its value, if it may have only one.
+	Constant string
 }
 
 // A Scheme is a way to sign in.

@@ -72,6 +72,7 @@ func (r *reader) operation(method, path string, item, n node) *Operation {
 		return target
 	}
 	n = follow(n)
+	op.Summary = strings.TrimSpace(n.get("summary").text() + " " + n.get("description").text())
 	op.Deprecated = n.get("deprecated").isTrue()
 
 	for _, parameter := range slices.Concat(n.get("parameters").items(), item.get("parameters").items()) {
@@ -106,7 +107,6 @@ func (r *reader) addParameter(op *Operation, n node) {
 		In:          n.get("in").text(),
 		Description: n.get("description").text(),
 		Required:    n.get("required").isTrue(),
-		Type:        Type(n.get("type").text()),
 	}
 	schema := r.schema(n.get("schema"))
 	switch parameter.In {
@@ -115,8 +115,10 @@ func (r *reader) addParameter(op *Operation, n node) {
 	case "formData":
 		op.Request, op.MediaType = &Schema{}, "application/x-www-form-urlencoded"
 	case "path", "query":
-		if schema != nil {
-			parameter.Type = schema.Type
+		// In Swagger 2.0, a parameter is its own schema.
+		schema = cmp.Or(schema, r.schema(n), &Schema{})
+		if parameter.Type = schema.Type; len(schema.Enum) == 1 {
+			parameter.Constant = fmt.Sprint(schema.Enum[0])
 		}
 		op.Parameters = append(op.Parameters, parameter)
 	}

@@ -3,6 +3,7 @@ package rest
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -133,6 +134,13 @@ func TestPagesToTheEnd(t *testing.T) {
 		"ignored": {Paging{Page: "p"}, func(http.ResponseWriter, *http.Request) string { return "[1,2,3,4]" }},
 		"offset": {Paging{Offset: "o"}, func(_ http.ResponseWriter, r *http.Request) string {
 			return pages[max(number(r, "o")-1, 0)]
+		}},
+		"by POST": {Paging{Offset: "o", ByPost: true}, func(_ http.ResponseWriter, r *http.Request) string {
+			var body struct{ O int }
+			if err := json.NewDecoder(r.Body).Decode(&body); err != nil {
+				t.Error(err)
+			}
+			return pages[max(body.O-1, 0)]
 		}},
 		"link": {Paging{}, func(w http.ResponseWriter, r *http.Request) string {
 			if n := number(r, "n"); n < 2 {
