@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfdev/tfdev/internal/migrate"
 	"github.com/tfdev/tfdev/scaffold"
 )
 
@@ -27,6 +28,7 @@ func newAddCmd(a *app) *cobra.Command {
 		Use:   "add KIND NAME",
 		Short: "Add a resource, data source, function or other kind",
 		Long: `Write the code, test and example of a new KIND, and register it in a terraform-plugin-framework provider.
+In an SDKv2 provider, it first sets up the mux that serves both.
 
 KIND is resource, data-source, function, ephemeral-resource, list-resource or action.
 A data source with no --attr gets the attributes of the resource of the same name.
@@ -69,6 +71,9 @@ NAME is then one that tfdev finds there, or NEW=FOUND to rename it.`,
 				}
 				return a.carryOut(p.Root, result, plan)
 			}
+			if migrate.NeedsMux(p.Root) {
+				return a.addBehindMux(ctx, p, opts, result)
+			}
 			return a.edit(p.Root, result, func(root string) (*scaffold.Plan, error) {
 				return scaffold.Add(root, opts)
 			})
@@ -79,6 +84,7 @@ NAME is then one that tfdev finds there, or NEW=FOUND to rename it.`,
 	command.Flags().StringVar(&openAPI, "openapi", "", "take the resource from the description in this `FILE_OR_URL`")
 	command.MarkFlagsMutuallyExclusive("attr", "openapi")
 	dryRunFlag(command, &dryRun)
+	command.AddCommand(newAddUpgraderCmd(a))
 	return command
 }
 

@@ -47,22 +47,27 @@ func newRenameProviderCmd(a *app) *cobra.Command {
 }
 
 func newRenameResourceCmd(a *app) *cobra.Command {
-	var dryRun bool
+	var dryRun, keepOld bool
 	command := &cobra.Command{
 		Use:   "resource OLD NEW",
 		Short: "Rename one type",
 		Long: "Change one type's name in the code, configurations, tests, examples and docs. " +
 			"A data source or other kind of the same name is renamed with it. Either name may have the provider's prefix.",
-		Example: "  tfdev rename resource example server",
+		Example: "  tfdev rename resource example server\n  tfdev rename resource server instance --keep-old",
 		Args:    cobra.ExactArgs(2),
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			oldName, newName := args[0], args[1]
 			result := edited{What: "rename " + oldName + " to " + newName, DryRun: dryRun}
 			return a.rename(result, func(root string) (*scaffold.Plan, error) {
+				if keepOld {
+					return scaffold.RenameResourceKeepingOld(root, oldName, newName)
+				}
 				return scaffold.RenameResource(ctx, root, oldName, newName)
 			})
 		}),
 	}
+	command.Flags().BoolVar(&keepOld, "keep-old", false,
+		"go on serving the old name as deprecated, and let a moved block take its state")
 	dryRunFlag(command, &dryRun)
 	return command
 }

@@ -51,6 +51,7 @@ func newRoot(a *app) *cobra.Command {
 		newAddCmd(a),
 		newGenerateCmd(a),
 		newRenameCmd(a),
+		newMigrateCmd(a),
 	)
 	group("Develop",
 		newUpCmd(a),

@@ -48,7 +48,7 @@ func releasedWarning(tag string, components []source.Component, newType string) 
 	const (
 		withoutState = "%[1]s was released in %[2]s: its users' configurations will break until they write %[3]s."
 		withState    = "%[1]s was released in %[2]s: its users' state will break. "
-		move         = "To move it, give %[3]s a MoveState method, " +
+		move         = "To move it, rename with --keep-old, which gives %[3]s a MoveState method, " +
 			"so that they can write moved { from = %[1]s.NAME, to = %[3]s.NAME }. "
 		keep = "SDKv2 cannot move state to another type: to spare them, keep %[1]s in ResourcesMap too, " +
 			"with a DeprecationMessage. "

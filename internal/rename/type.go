@@ -16,33 +16,50 @@ import (
 // Type plans a new name for the resource, data source and every other kind that share one type name.
 // Both names may have the provider's prefix.
 func Type(ctx context.Context, code *codebase.Codebase, oldName, newName string) error {
+	s, components, err := readType(code, oldName)
+	if err != nil {
+		return err
+	}
+	newType, err := s.renameType(components, newName)
+	if err != nil {
+		return err
+	}
+	if tag := releasedIn(ctx, s.plan.Root(), components); tag != "" {
+		s.plan.Warn("%s", releasedWarning(tag, components, newType))
+	}
+	return nil
+}
+
+func readType(code *codebase.Codebase, name string) (subject, []source.Component, error) {
 	s, err := readSubject(code)
 	if err != nil {
-		return err
+		return s, nil, err
 	}
+	components, err := findType(s.provider, name)
+	return s, components, err
+}
+
+// renameType gives the whole new name.
+func (s subject) renameType(components []source.Component, newName string) (string, error) {
 	provider := s.provider
-	components, err := findType(provider, oldName)
-	if err != nil {
-		return err
-	}
 	oldType, newType := components[0].Name, provider.Prefix+"_"+provider.Short(newName)
 	if err := naming.Check("resource", provider.Short(newType)); err != nil {
-		return err
+		return "", err
 	}
 	if len(provider.WithTypeName(newType)) > 0 {
-		return &report.Problem{What: "the provider already has a type " + newType, Fix: "choose another name"}
+		return "", &report.Problem{What: "the provider already has a type " + newType, Fix: "choose another name"}
 	}
 
 	names := newTable(provider)
 	names.types[oldType] = newType
 	for _, c := range components {
 		if err := addComponent(names, provider.Module, c); err != nil {
-			return err
+			return "", err
 		}
 	}
 	addTypeIdentifiers(names, provider, oldType)
 	if err := s.rewrite(names, typeLeftovers(oldType)); err != nil {
-		return err
+		return "", err
 	}
 
 	for _, c := range components {
@@ -50,10 +67,7 @@ func Type(ctx context.Context, code *codebase.Codebase, oldName, newName string)
 			s.plan.Warn("The %s %s has the same name and is renamed too.", c.Kind.Label(), oldType)
 		}
 	}
-	if tag := releasedIn(ctx, s.plan.Root(), components); tag != "" {
-		s.plan.Warn("%s", releasedWarning(tag, components, newType))
-	}
-	return nil
+	return newType, nil
 }
 
 // A refusal lists the provider's types if it has no more than this.
