@@ -6,7 +6,7 @@ inputs:
     description: tfdev's arguments. Quotes group words; nothing is expanded.
     default: release
   engine:
-    description: terraform or tofu. It is downloaded if the runner lacks it.
+    description: terraform or tofu, or a version such as terraform@1.9. It is downloaded if the runner lacks it.
     default: ""
   working-directory:
     description: The provider's folder.

@@ -30,7 +30,7 @@ func (a *app) globalFlags(root *cobra.Command) {
 	flags.StringVarP(&a.chdir, "chdir", "C", "", "run as if started in `DIR`")
 	flags.String("workspace", "", "the `DIR` of .tf files to try the provider in (default testenv)")
 	flags.String("provider", "", "the provider's `DIR`, when the current folder is outside it")
-	flags.String("engine", "", "terraform, tofu, or the `PATH` of either")
+	flags.String("engine", "", "the `ENGINE`: terraform, tofu, a version such as tofu@1.8, or a path")
 	flags.BoolVar(&a.json, "json", false, "print one JSON object per line")
 	flags.BoolVar(&a.verbose, "verbose", false, "show the commands that tfdev runs, and all that they say")
 	for _, name := range []string{"workspace", "provider", "engine"} {

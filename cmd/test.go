@@ -17,6 +17,7 @@ func newTestCmd(a *app) *cobra.Command {
 		pattern string
 		goArgs  []string
 		watch   bool
+		shard   acctest.Shard
 	)
 	command := &cobra.Command{
 		Use:   "test [PATTERN] [-- GO-TEST-ARGS]",
@@ -26,7 +27,8 @@ func newTestCmd(a *app) *cobra.Command {
 			"Neither a save nor a first Ctrl+C cuts a running test short.",
 		Example: `  tfdev test
   tfdev test TestAccServer --engine tofu -- -parallel 4
-  tfdev test --watch TestAccServer --env-file .env`,
+  tfdev test --watch TestAccServer --env-file .env
+  tfdev test --shard 2/4 --engine terraform@1.9`,
 		Args: func(command *cobra.Command, args []string) error {
 			if dash := command.ArgsLenAtDash(); dash >= 0 {
 				args, goArgs = args[:dash], args[dash:]
@@ -51,6 +53,7 @@ func newTestCmd(a *app) *cobra.Command {
 						Env:      tools.Env,
 						Reporter: a.ui,
 						Pattern:  pattern,
+						Shard:    shard,
 						Args:     goArgs,
 					}
 					return job.Run(ctx)
@@ -64,6 +67,7 @@ func newTestCmd(a *app) *cobra.Command {
 		}),
 	}
 	command.Flags().BoolVar(&watch, "watch", false, "run the tests again after every save")
+	command.Flags().Var(&shard, "shard", "run only part `I/N` of the tests, such as 2/4; each test is in one part")
 	command.Flags().StringSlice("tags", nil, "build `TAGS` for the tests, beside build.tags")
 	bind(command.Flags(), "tags", "test.tags")
 	envFlag(command)

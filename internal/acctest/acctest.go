@@ -21,6 +21,7 @@ type Job struct {
 	Reporter report.Reporter
 	// Pattern is for -run; empty means every test.
 	Pattern string
+	Shard   Shard
 	// Args go to go test after tfdev's own, so they win.
 	Args []string
 }
@@ -28,6 +29,14 @@ type Job struct {
 // Run runs the tests and reports each. It fails if one fails, or if none ran.
 // When ctx ends, the tests that are running get to destroy their objects first, and no other starts.
 func (j Job) Run(ctx context.Context) error {
+	chosen, err := j.choose(ctx)
+	if err != nil {
+		return err
+	}
+	if chosen.isSpare {
+		j.Reporter.Report(Summary{OK: true, Engine: j.Engine.String(), Shard: j.Shard.String()})
+		return nil
+	}
 	g, err := newGate(j.Project.Root)
 	if err != nil {
 		return err
@@ -36,7 +45,7 @@ func (j Job) Run(ctx context.Context) error {
 	patient, stop := context.WithCancel(proc.Patient(ctx))
 	defer stop()
 	env := j.environment().With(project.Env{gateVariable: g.Dir})
-	args := j.args(g, env)
+	args := j.args(g, env, chosen.run)
 	j.Reporter.Report(report.Trace{Text: "go " + strings.Join(args, " ")})
 	cmd := proc.Command(patient, "go", args...)
 	cmd.Dir, cmd.Env = j.Project.Root, env.List()

@@ -13,10 +13,12 @@ func TestNamesPackages(t *testing.T) {
 		"-args ./x y":           false,
 		"./internal/x -v":       true,
 		"-v ./internal/x":       true,
+		"-trimpath ./x":         true,
+		"--race ./x":            true,
 		"-parallel=4 ./x":       true,
 		"-parallel 4 ./x":       true,
 	} {
-		if got := namesPackages(strings.Fields(args)); got != want {
+		if got := len(readGoArgs(strings.Fields(args)).packages) > 0; got != want {
 			t.Errorf("%q: got %v", args, got)
 		}
 	}

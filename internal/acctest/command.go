@@ -10,42 +10,30 @@ import (
 	"github.com/tfdev/tfdev/internal/project"
 )
 
-func (j Job) args(g gate, env project.Env) []string {
+const allPackages = "./..."
+
+func (j Job) args(g gate, env project.Env, run string) []string {
 	args := []string{"test", "-json", "-count=1", "-timeout=2h", "-fullpath"}
 	// go takes one overlay, and the user's own matters more. An interrupt then waits for a package's every test.
 	if !strings.Contains(env["GOFLAGS"], "-overlay") {
 		args = append(args, "-overlay="+g.path(overlayFile))
 	}
-	if tags := slices.Concat(j.Project.Settings.Build.Tags, j.Project.Settings.Test.Tags); len(tags) > 0 {
-		args = append(args, "-tags="+strings.Join(tags, ","))
+	args = append(args, j.tagFlags()...)
+	if run != "" {
+		args = append(args, "-run="+run)
 	}
-	if j.Pattern != "" {
-		args = append(args, "-run="+j.Pattern)
-	}
-	if !namesPackages(j.Args) {
-		args = append(args, "./...")
+	if len(readGoArgs(j.Args).packages) == 0 {
+		args = append(args, allPackages)
 	}
 	return append(args, j.Args...)
 }
 
-// namesPackages tells ./internal/x from a flag's value, as in -coverprofile ./c.out.
-func namesPackages(args []string) bool {
-	for i, arg := range args {
-		if arg == "-args" {
-			break
-		}
-		isValue := i > 0 && awaitsValue(args[i-1])
-		if !strings.HasPrefix(arg, "-") && !isValue {
-			return true
-		}
+func (j Job) tagFlags() []string {
+	tags := slices.Concat(j.Project.Settings.Build.Tags, j.Project.Settings.Test.Tags)
+	if len(tags) == 0 {
+		return nil
 	}
-	return false
-}
-
-// awaitsValue reports whether an argument of go test is a flag that takes the next one as its value.
-func awaitsValue(arg string) bool {
-	switches := []string{"-v", "-race", "-short", "-failfast", "-cover", "-x"}
-	return strings.HasPrefix(arg, "-") && !strings.Contains(arg, "=") && !slices.Contains(switches, arg)
+	return []string{"-tags=" + strings.Join(tags, ",")}
 }
 
 func (j Job) environment() project.Env {

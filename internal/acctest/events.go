@@ -52,6 +52,7 @@ func (c Coverage) Lines() []report.Line {
 type Summary struct {
 	OK      bool    `json:"ok"`
 	Engine  string  `json:"engine"`
+	Shard   string  `json:"shard,omitempty"`
 	Passed  int     `json:"passed"`
 	Failed  int     `json:"failed"`
 	Skipped int     `json:"skipped"`
@@ -66,7 +67,11 @@ func (s Summary) Lines() []report.Line {
 	if s.OK {
 		tone = report.Good
 	}
+	where := s.Engine
+	if s.Shard != "" {
+		where += " (shard " + s.Shard + ")"
+	}
 	return []report.Line{
-		tone.Linef("%d passed, %d failed, %d skipped in %.1fs on %s", s.Passed, s.Failed, s.Skipped, s.Seconds, s.Engine),
+		tone.Linef("%d passed, %d failed, %d skipped in %.1fs on %s", s.Passed, s.Failed, s.Skipped, s.Seconds, where),
 	}
 }

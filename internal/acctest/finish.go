@@ -30,6 +30,7 @@ func (t *tally) finish(ctx context.Context, stderr string, exit error) error {
 	}
 	t.summary.OK = len(problems) == 0 && ctx.Err() == nil
 	t.summary.Engine = t.job.Engine.String()
+	t.summary.Shard = t.job.Shard.String()
 	t.summary.Seconds = time.Since(t.began).Seconds()
 	r.Report(t.summary)
 	if !t.summary.OK {
@@ -55,6 +56,8 @@ func (t *tally) otherProblems(stderr string, exit error) report.Problems {
 			What: "no test ran: every one was skipped",
 			Fix:  "See their reasons above. Credentials can come from --env-file.",
 		}}
+	case len(readGoArgs(t.job.Args).only("skip")) > 0:
+		return report.Problems{{What: "no test ran: -skip left none", Fix: "Skip fewer. " + tagsFix}}
 	case t.job.Pattern != "":
 		return report.Problems{{
 			What: "no test ran: none matches " + t.job.Pattern,

@@ -76,13 +76,15 @@ func withGate(path string, text []byte, number int) (gated []byte, hasTests bool
 }
 
 // isTest reports whether a function has the form TestX(t *testing.T), under any name for that package.
-func isTest(f *ast.FuncDecl) bool {
+func isTest(f *ast.FuncDecl) bool { return hasTestForm(f, "Test", "T") }
+
+func hasTestForm(f *ast.FuncDecl, prefix, parameterType string) bool {
 	parameters := f.Type.Params
 	if f.Recv != nil || f.Body == nil || parameters.NumFields() != 1 {
 		return false
 	}
 	pointer, isPointer := parameters.List[0].Type.(*ast.StarExpr)
-	afterPrefix, hasPrefix := strings.CutPrefix(f.Name.Name, "Test")
+	afterPrefix, hasPrefix := strings.CutPrefix(f.Name.Name, prefix)
 	continuesWord := afterPrefix != "" && 'a' <= afterPrefix[0] && afterPrefix[0] <= 'z'
-	return hasPrefix && !continuesWord && isPointer && source.LastName(pointer.X) == "T"
+	return hasPrefix && !continuesWord && isPointer && source.LastName(pointer.X) == parameterType
 }

@@ -23,8 +23,9 @@ type testID struct{ pkg, name string }
 
 // A tally follows go test's events.
 type tally struct {
-	job   Job
-	began time.Time
+	job     Job
+	pattern runPattern
+	began   time.Time
 	// endProgress ends the present progress line.
 	endProgress func()
 	// stopped is set once tfdev has ended the run, so that what follows is no failure.
@@ -46,7 +47,9 @@ type tally struct {
 }
 
 func newTally(j Job) *tally {
+	pattern, _ := parsePattern(j.Pattern) // go test refuses a bad one.
 	return &tally{
+		pattern:       pattern,
 		job:           j,
 		began:         time.Now(),
 		endProgress:   report.Busy(j.Reporter, "compiling the tests"),
@@ -156,7 +159,7 @@ func (t *tally) endTest(id testID, status Status, seconds float64) {
 	}
 	// go passes a test none of whose subtests ran.
 	subtestPassed, hadSubtests := t.subtestPassed[id]
-	expectsSubtests := hadSubtests || strings.Contains(t.job.Pattern, "/")
+	expectsSubtests := hadSubtests || t.pattern.asksForSubtestsOf(id.name)
 	if status == Pass && expectsSubtests && !subtestPassed {
 		status = Skip
 	}

@@ -73,7 +73,7 @@ func download(
 		return nil, &report.Problem{
 			What:   fmt.Sprintf("no %s %s is installed, and the download failed", kind, wanted),
 			Detail: err.Error(),
-			Fix: "Nothing was installed. Check the network and required_version, then try again; " +
+			Fix: "Nothing was installed. Check the network and the versions asked for, then try again; " +
 				"or install the engine yourself, and put it on PATH or name it with --engine.",
 		}
 	}

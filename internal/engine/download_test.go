@@ -33,14 +33,15 @@ func TestStories(t *testing.T) {
 	}})
 }
 
-// terraformIndex lists one version with one build, as releases.hashicorp.com does.
-const terraformIndex = `{"versions": {%q: {
-	"name": "terraform", "version": %[1]q, "shasums": %q, "shasums_signature": "%[2]s.sig",
+// terraformIndex lists one version with one build, as releases.hashicorp.com does. Others may come before it.
+const terraformIndex = `{"versions": {%[8]s%[1]q: {
+	"name": "terraform", "version": %[1]q, "shasums": %[2]q, "shasums_signature": "%[2]s.sig",
 	"builds": [{"os": %q, "arch": %q, "filename": %q, "url": "http://%s/%s/%[5]s"}]
 }}}`
 
 // downloadSite serves this machine's engine as its maker would, and takes the engines off PATH.
-// It sets $VERSION and $SITE. Under $SITE, the folder good is sound; cut, swapped and forged each have that fault.
+// It sets $VERSION, $MINOR (such as 1.9) and $SITE. Under $SITE, the folder good is sound; cut, swapped and forged
+// each have that fault; and newer is like good, but also lists a version 9.0.0, which has no files.
 func downloadSite(ts *testscript.TestScript, _ []string) {
 	name := ts.Getenv("ENGINE")
 	program, err := exec.LookPath(e2e.EnginePath(name))
@@ -70,20 +71,25 @@ func downloadSite(ts *testscript.TestScript, _ []string) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fault := strings.Split(r.URL.Path, "/")[1]
 		file := path.Base(r.URL.Path)
+		var newerTerraform, newerTofu string
+		if fault == "newer" {
+			newerTerraform, newerTofu = `"9.0.0": {"name": "terraform", "version": "9.0.0"},`, `{"id":"9.0.0"},`
+		}
 		switch {
 		case file == "index.json":
 			w.Header().Set("Content-Type", "application/json")
 			fmt.Fprintf(w, terraformIndex,
-				version, sumsName, runtime.GOOS, runtime.GOARCH, archiveName, r.Host, fault)
+				version, sumsName, runtime.GOOS, runtime.GOARCH, archiveName, r.Host, fault, newerTerraform)
 		case file == "api.json":
-			fmt.Fprintf(w, `{"versions":[{"id":%q,"files":[%q,"%[2]s.gpgsig",%q]}]}`, version, sumsName, archiveName)
+			fmt.Fprintf(w, `{"versions":[%s{"id":%q,"files":[%q,"%[3]s.gpgsig",%q]}]}`,
+				newerTofu, version, sumsName, archiveName)
 		case file == sumsName:
 			fmt.Fprint(w, sums)
 		case strings.HasSuffix(file, "sig") && fault == "forged":
 			_ = openpgp.DetachSign(w, forged, strings.NewReader(sums), nil)
 		case strings.HasSuffix(file, "sig"):
 			_ = openpgp.DetachSign(w, genuine, strings.NewReader(sums), nil)
-		case fault == "good":
+		case fault == "good" || fault == "newer":
 			w.Header().Set("Content-Type", "application/zip")
 			http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(archive))
 		case fault == "swapped":
@@ -99,6 +105,7 @@ func downloadSite(ts *testscript.TestScript, _ []string) {
 	ts.Defer(server.Close)
 	ts.Setenv("SITE", server.URL)
 	ts.Setenv("VERSION", version)
+	ts.Setenv("MINOR", strings.TrimSuffix(version, path.Ext(version)))
 	ts.Setenv("TFDEV_DOWNLOAD_KEY", ts.MkAbs("key.asc"))
 
 	ts.Check(os.Mkdir(ts.MkAbs("bin"), 0o755))

@@ -60,19 +60,17 @@ func (e *Engine) AtLeast(v string) bool {
 // tofu, if it suits the workspace. Failing those, it downloads one.
 // workspace may be empty.
 func Find(ctx context.Context, s project.Settings, workspace string, r report.Reporter) (*Engine, error) {
-	kinds := []Kind{Terraform, Tofu}
-	switch strings.ToLower(strings.TrimSpace(s.Engine)) {
-	case "":
-		if tfconf.NeedsTofu(workspace) {
-			kinds = []Kind{Tofu}
-		}
-	case "terraform":
-		kinds = []Kind{Terraform}
-	case "tofu", "opentofu":
-		kinds = []Kind{Tofu}
-	default:
-		return findProgram(ctx, s.Engine, workspace)
+	chosen, err := parseChoice(s.Engine)
+	if err != nil {
+		return nil, err
 	}
+	if chosen.program != "" {
+		return findProgram(ctx, chosen.program, workspace)
+	}
+	if err := chosen.checkVersion(workspace); err != nil {
+		return nil, err
+	}
+	kinds := chosen.kinds(workspace)
 	var passedOver []string
 	for _, kind := range kinds {
 		path, err := exec.LookPath(string(kind))
@@ -81,7 +79,7 @@ func Find(ctx context.Context, s project.Settings, workspace string, r report.Re
 		}
 		e, err := probe(ctx, path, workspace)
 		if err == nil {
-			err = e.Suits(workspace)
+			err = chosen.admit(e, workspace)
 		}
 		if err == nil {
 			return e, nil
@@ -92,14 +90,14 @@ func Find(ctx context.Context, s project.Settings, workspace string, r report.Re
 		return nil, ctx.Err()
 	}
 	for _, kind := range kinds {
-		if e := cached(ctx, kind, constraints(kind, workspace)); e != nil {
+		if e := cached(ctx, kind, chosen.wanted(kind, workspace)); e != nil {
 			return e, nil
 		}
 	}
 	for _, reason := range passedOver {
 		report.Notef(r, "%s", reason)
 	}
-	return download(ctx, kinds[0], constraints(kinds[0], workspace), s.Download, r)
+	return download(ctx, kinds[0], chosen.wanted(kinds[0], workspace), s.Download, r)
 }
 
 // LikelyKind returns the kind that Find would most likely give, and starts no program to be sure.
@@ -123,7 +121,7 @@ func findProgram(ctx context.Context, name, workspace string) (*Engine, error) {
 	if err != nil {
 		return nil, &report.Problem{
 			What:  fmt.Sprintf("cannot find the engine %q", name),
-			Fix:   "Give terraform, tofu, or the path of either.",
+			Fix:   "Give terraform or tofu, either with a version as in tofu@1.8, or the path of either.",
 			Usage: true,
 		}
 	}

@@ -11,7 +11,7 @@ type Settings struct {
 	Main      string       `mapstructure:"main" help:"The main package's folder, from the provider's root. Found unless set."`
 	Version   string       `mapstructure:"version" default:"0.0.1" help:"The version installed under the local address."`
 	Workspace string       `mapstructure:"workspace" path:"true" help:"The folder of .tf files to try the provider in; testenv unless set. A current folder that holds .tf files outranks the value in tfdev.yaml."`
-	Engine    string       `mapstructure:"engine" help:"terraform, tofu, or the path of either."`
+	Engine    string       `mapstructure:"engine" help:"terraform or tofu, either with a version as in tofu@1.8, or the path of either."`
 	State     StateMode    `mapstructure:"state" default:"fresh" enum:"fresh,keep" help:"What a new build does with the last one's objects: destroy them first, or apply over them."`
 	Protect   []string     `mapstructure:"protect" help:"Addresses, types and globs (* and ?) of objects that tfdev must never destroy."`
 	EnvFile   []string     `mapstructure:"env_file" path:"true" help:"Files of NAME=value lines for the engine, the service, the hooks and the tests."`
