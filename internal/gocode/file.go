@@ -146,7 +146,7 @@ func unparsed(err error) error { return fmt.Errorf("the generated code does not 
 func qualifiers(file *ast.File) map[string]bool {
 	used := map[string]bool{}
 	for selector := range source.Nodes[*ast.SelectorExpr](file) {
-		if name, ok := selector.X.(*ast.Ident); ok && name.Obj == nil { //nolint:staticcheck // No types are at hand.
+		if name, ok := selector.X.(*ast.Ident); ok && name.Obj == nil {
 			used[name.Name] = true
 		}
 	}

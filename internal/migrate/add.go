@@ -36,11 +36,11 @@ func Add(ctx context.Context, p *project.Project, component spec.Component, r re
 		return nil, err
 	}
 
-	tool, cleanUp, err := newTool(p, r)
+	tool, scratch, err := newTool(p, r)
 	if err != nil {
 		return nil, err
 	}
-	defer cleanUp()
+	defer scratch.Close()
 	defer report.Building(r, "the provider behind a mux")()
 	if err := addModules(ctx, tool, code.Plan, provider.Module); err != nil {
 		return nil, err

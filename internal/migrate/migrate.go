@@ -31,11 +31,11 @@ import (
 func Types(
 	ctx context.Context, p *project.Project, kind spec.Kind, names []string, r report.Reporter,
 ) (*edit.Plan, error) {
-	tool, cleanUp, err := newTool(p, r)
+	tool, scratch, err := newTool(p, r)
 	if err != nil {
 		return nil, err
 	}
-	defer cleanUp()
+	defer scratch.Close()
 	m := migration{tool: tool, kind: kind, fallbacks: map[string]*port.Fallback{}}
 	if err := m.read(ctx, names); err != nil {
 		return nil, err
@@ -60,13 +60,13 @@ func Types(
 	}
 }
 
-func newTool(p *project.Project, r report.Reporter) (tool gotool.Tool, cleanUp func() error, err error) {
-	scratch, err := private.NewTemp()
+func newTool(p *project.Project, r report.Reporter) (tool gotool.Tool, scratch *private.Scratch, err error) {
+	scratch, err = private.NewTemp()
 	if err != nil {
 		return tool, nil, err
 	}
 	here := plugin.Platform{OS: runtime.GOOS, Arch: runtime.GOARCH}
-	return gotool.Tool{Target: build.For(p, here), Scratch: scratch.Dir, Reporter: r}, scratch.Close, nil
+	return gotool.Tool{Target: build.For(p, here), Scratch: scratch.Dir, Reporter: r}, scratch, nil
 }
 
 func doesNotCompile(ctx context.Context, err error) error {
@@ -76,7 +76,7 @@ func doesNotCompile(ctx context.Context, err error) error {
 	return &report.Problem{
 		What:   "the provider would not compile after the change, so nothing was written",
 		Detail: report.ProblemsOf(err)[0].Detail,
-		Fix:    "If a module could not be fetched, try again online. Otherwise change what the errors name, or do this by hand.",
+		Fix:    "If a module could not be fetched, try again online. Otherwise see to what the errors name.",
 	}
 }
 

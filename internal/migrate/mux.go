@@ -110,7 +110,8 @@ func (m mux) editMain() error {
 
 func (m mux) serverFunc(e *gocode.Edit, providerFunc ast.Expr) string {
 	provider := e.File.TextOf(providerFunc) + "()"
-	if closure, ok := providerFunc.(*ast.FuncLit); ok && len(closure.Body.List) == 1 && gocode.Returned(closure.Body) != nil {
+	closure, isClosure := providerFunc.(*ast.FuncLit)
+	if isClosure && len(closure.Body.List) == 1 && gocode.Returned(closure.Body) != nil {
 		provider = e.File.TextOf(gocode.Returned(closure.Body))
 	}
 	constructor := "NewMuxServer"

@@ -19,7 +19,8 @@ import (
 var aliasTemplate string
 
 var aliasImports = []string{
-	"context", source.FrameworkModule + "/datasource", source.FrameworkModule + "/resource",
+	"context", "fmt",
+	source.FrameworkModule + "/datasource", source.FrameworkModule + "/resource", source.FrameworkModule + "/tfsdk",
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6", "github.com/hashicorp/terraform-plugin-go/tftypes",
 }
 

@@ -26,6 +26,7 @@ type componentData struct {
 	Meta, MetaType string
 	Fields         string
 	Timeouts       string
+	SetHashes      string
 	Notes, Schema  string
 	Methods        []method
 	Upgraders      string
@@ -39,7 +40,7 @@ func (p *port) write(metaType ast.Expr) (string, error) {
 		Package: strings.TrimSuffix(p.out.Codef(naming.Joined(string(p.Kind))+".%s", ""), "."),
 		GoType:  p.goType(), Constructor: p.constructor(), Model: p.model(),
 		Meta:   "meta",
-		Fields: p.modelFields(), Timeouts: p.defaultTimeouts(),
+		Fields: p.modelFields(), Timeouts: p.defaultTimeouts(), SetHashes: p.setHashes(p.Resource, ""),
 	}
 	if data.MetaType = p.copyOf(sdk.Value{Expr: metaType}, false); data.MetaType != "" {
 		data.Meta = "client"
@@ -110,6 +111,20 @@ func (p *port) defaultTimeouts() (code string) {
 			}
 		}
 		code += p.out.Codef("%q: %d * time.%s,\n", name, int64(timeout/unit), unitName)
+	}
+	return code
+}
+
+// setHashes gives a map's entries for the hash functions of the sets in an object, which may be nil.
+func (p *port) setHashes(object *sdk.Resource, prefix string) (code string) {
+	if object == nil {
+		return ""
+	}
+	for _, s := range object.Attributes {
+		if hash := p.function(s, "Set"); hash != "" && s.Type == sdk.Set {
+			code += fmt.Sprintf("%q: %s,\n", prefix+s.Name, hash)
+		}
+		code += p.setHashes(s.Object, prefix+s.Name+".")
 	}
 	return code
 }

@@ -84,7 +84,14 @@ func (r rewriter) read(c dataCall, version string) string {
 	case c.attribute.IsPrimitive():
 		return field + ".Value" + string(c.attribute.Type) + "()"
 	}
-	return r.out.Codef("sdkcompat.As%s(%s)", c.attribute.Type, field)
+	code := r.out.Codef("sdkcompat.As%s(%s)", c.attribute.Type, field)
+	if r.setHashes(c.attribute.Object, "") != "" {
+		return r.out.Codef("sdkcompat.Rehash(%s, %q, %s)", c.model, c.attribute.Name, code)
+	}
+	if hash := r.function(c.attribute, "Set"); hash != "" && c.attribute.Type == sdk.Set {
+		return r.out.Codef("sdkcompat.AsSetBy(%s, %s)", hash, field)
+	}
+	return code
 }
 
 // assertedGet matches d.Get("name").(T), where T is the attribute's type.

@@ -84,7 +84,7 @@ func (p *port) step(owner sdk.Value, fields sdk.Fields, field, verb string) (fun
 	}
 	if closure, ok := written.Expr.(*ast.FuncLit); ok {
 		function = p.free(strings.ToLower(verb) + naming.Exported(p.short) + p.kindName())
-		code := rewriter{port: p, isPorting: true, root: written}.function(function, closure, closure.Body)
+		code := rewriter{port: p, isPorting: true, root: written}.functionText(function, closure, closure.Body)
 		p.hoisted = append(p.hoisted, "\nfunc "+function+strings.TrimPrefix(code, "func")+"\n")
 	}
 	return function, ""
@@ -124,7 +124,8 @@ func (p *port) importer(meta string) string {
 // dataDefault gives the statement that sets the default of a data source's argument, or "".
 func (p *port) dataDefault(s *sdk.Schema) string {
 	if s.Fields.Has("Default") && s.IsPrimitive() {
-		return p.out.Codef("if d.%[1]s.IsNull() {\nd.%[1]s = types.%[2]sValue(%[3]s)\n}\n", p.field(s.Name), s.Type, literal(s))
+		return p.out.Codef("if d.%[1]s.IsNull() {\nd.%[1]s = types.%[2]sValue(%[3]s)\n}\n",
+			p.field(s.Name), s.Type, literal(s))
 	}
 	if function := p.function(s, "DefaultFunc"); function != "" {
 		return p.out.Codef("if err := sdkcompat.SetDefault(&d.%s, %s); err != nil {\nreturn sdkcompat.FromErr(err)\n}\n",

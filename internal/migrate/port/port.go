@@ -104,11 +104,14 @@ func (p *port) free(name string) string {
 	return name
 }
 
+// reservedFields are names that a model has for other things.
+var reservedFields = []string{"Op", "DefaultTimeouts", "SetHashes"}
+
 // field gives the model's field for an attribute.
 func (p *port) field(attribute string) string {
 	spell := func(name string) string {
 		field := naming.Exported(name)
-		if !token.IsExported(field) || field == "Op" || field == "DefaultTimeouts" {
+		if !token.IsExported(field) || slices.Contains(reservedFields, field) {
 			return "Attribute" + field
 		}
 		return field

@@ -29,7 +29,8 @@ func (p *port) copyOf(v sdk.Value, isPorting bool) string {
 	for _, part := range parts {
 		for object := range p.program.Used(part.Expr) {
 			decl := p.program.DeclOf(object)
-			if p.isOutOfReach(object) && !(isPorting && decl != nil && p.isPortable(decl, nil)) {
+			isCopied := isPorting && decl != nil && p.isPortable(decl, nil)
+			if p.isOutOfReach(object) && !isCopied {
 				return ""
 			}
 		}
@@ -42,11 +43,11 @@ func (p *port) portFunction(decl *sdk.Decl) string {
 	fn, r := decl.Func(), rewriter{port: p, isPorting: true}
 	comment := decl.File.Text[decl.File.Offset(decl.Start()):decl.File.Offset(fn.Pos())]
 	comment = strings.Replace(comment, "// "+fn.Name.Name+" ", "// "+p.nameOf(decl)+" ", 1)
-	return comment + r.function(p.nameOf(decl), fn, fn.Body)
+	return comment + r.functionText(p.nameOf(decl), fn, fn.Body)
 }
 
-// function gives a declaration or a closure. If it was abandoned, its body is a comment and fails when it is run.
-func (r rewriter) function(name string, fn ast.Node, body *ast.BlockStmt) string {
+// functionText gives a declaration or a closure. If it was abandoned, its body is a comment and fails when it is run.
+func (r rewriter) functionText(name string, fn ast.Node, body *ast.BlockStmt) string {
 	// Even then it is rewritten, so that the functions which it calls are ready for the author.
 	text := r.inside(fn)
 	cause, isAbandoned := r.Abandoned[name]

@@ -58,6 +58,7 @@ func (p *port) object(r *sdk.Resource, isNested bool) string {
 
 // entry also marks every field that the definition has not carried over.
 func (p *port) entry(d *definition, code string) string {
+	p.takeHash(d)
 	p.markUnused(d, d.Name)
 	return p.commentsOn(d.Schema, code+d.marks) + d.marks + strconv.Quote(d.Name) + ": " + code + ",\n"
 }
@@ -68,12 +69,23 @@ var plainFields = strings.Fields(`Type Elem Required Optional Computed Descripti
 
 func (p *port) markUnused(d *definition, name string) {
 	for _, field := range slices.Sorted(maps.Keys(d.unused)) {
-		// These two hash a whole element, which is how the framework tells elements apart too.
-		isUsualHash := field == "Set" && (d.Element != nil && strings.HasPrefix(d.Fields[field], sdk.SchemaPackage) ||
-			strings.Contains(d.Fields[field], ".HashResource."))
-		if !slices.Contains(plainFields, field) && !isUsualHash {
-			d.marks += p.todo(p.program.Function(d.Source, d.Fields, field), "%s: its %s is not carried over.", name, field)
+		if !slices.Contains(plainFields, field) {
+			old := p.program.Function(d.Source, d.Fields, field)
+			d.marks += p.todo(old, "%s: its %s is not carried over.", name, field)
 		}
+	}
+}
+
+// takeHash deals with a set's hash function, which the model has. What it cannot do there is plan.
+func (p *port) takeHash(d *definition) {
+	if d.Type == sdk.Set && p.function(d.Schema, "Set") == "" {
+		return
+	}
+	// SDKv2's own hash a whole element, which is how the engine tells elements apart too.
+	hash := d.Fields["Set"]
+	isUsual := strings.HasPrefix(hash, sdk.SchemaPackage+".") || strings.Contains(hash, ".HashResource.")
+	if d.take("Set") && d.Type == sdk.Set && p.isResource() && !isUsual {
+		d.marks += p.todo(sdk.Value{}, "%s: a plan now tells apart any elements that differ, whatever their hash.", d.Name)
 	}
 }
 

@@ -48,7 +48,7 @@ func resourceBox() *schema.Resource {
 				ValidateFunc: validation.StringInSlice([]string{"red", "blue"}, true),
 			},
 			sizeKey: {Type: schema.TypeInt, Optional: true, ValidateDiagFunc: validation.ToDiagFunc(validation.IntAtMost(9))},
-			"tags":  {Type: schema.TypeSet, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}},
+			"tags":  {Type: schema.TypeSet, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}, Set: schema.HashString},
 			"key":   {Type: schema.TypeString, Computed: true, Sensitive: true},
 			"slot": {
 				Type:     schema.TypeSet,
@@ -79,6 +79,9 @@ func isLowerCase(value any, key string) (warnings []string, errs []error) {
 }
 
 func boxCreate(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+	if d.Get("tags").(*schema.Set).Equal(schema.NewSet(schema.HashString, []any{"empty"})) {
+		return diag.Errorf("an empty box is not kept")
+	}
 	box := expandBox(d)
 	box.Key = "issued in " + d.Timeout(schema.TimeoutCreate).String()
 	if err := meta.(*api.Client).Put(box); err != nil {
