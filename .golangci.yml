@@ -57,6 +57,62 @@ linters:
             - github.com/tfdev/tfdev/internal/toolset$
             - github.com/tfdev/tfdev/internal/watch$
             - github.com/tfdev/tfdev/internal/workspace$
+        migrate-upgrader:
+          files: ["**/internal/{migrate,upgrader}/*.go", "!$test"]
+          list-mode: lax
+          deny: *tfdev
+          allow:
+            - github.com/tfdev/tfdev/internal/build$
+            - github.com/tfdev/tfdev/internal/codebase$
+            - github.com/tfdev/tfdev/internal/edit$
+            - github.com/tfdev/tfdev/internal/gen$
+            - github.com/tfdev/tfdev/internal/git$
+            - github.com/tfdev/tfdev/internal/gocode$
+            - github.com/tfdev/tfdev/internal/migrate/gotool$
+            - github.com/tfdev/tfdev/internal/migrate/port$
+            - github.com/tfdev/tfdev/internal/migrate/sdk$
+            - github.com/tfdev/tfdev/internal/naming$
+            - github.com/tfdev/tfdev/internal/plugin$
+            - github.com/tfdev/tfdev/internal/private$
+            - github.com/tfdev/tfdev/internal/project$
+            - github.com/tfdev/tfdev/internal/report$
+            - github.com/tfdev/tfdev/internal/schema$
+            - github.com/tfdev/tfdev/internal/source$
+            - github.com/tfdev/tfdev/internal/spec$
+            - github.com/tfdev/tfdev/internal/toolset$
+        port:
+          files: ["**/internal/migrate/port/*.go", "!$test"]
+          list-mode: lax
+          deny: *tfdev
+          allow:
+            - github.com/tfdev/tfdev/internal/edit$
+            - github.com/tfdev/tfdev/internal/gocode$
+            - github.com/tfdev/tfdev/internal/migrate/sdk$
+            - github.com/tfdev/tfdev/internal/naming$
+            - github.com/tfdev/tfdev/internal/source$
+            - github.com/tfdev/tfdev/internal/spec$
+        sdk:
+          files: ["**/internal/migrate/sdk/*.go", "!$test"]
+          list-mode: lax
+          deny: *tfdev
+          allow:
+            - github.com/tfdev/tfdev/internal/edit$
+            - github.com/tfdev/tfdev/internal/gocode$
+            - github.com/tfdev/tfdev/internal/migrate/gotool$
+            - github.com/tfdev/tfdev/internal/proc$
+            - github.com/tfdev/tfdev/internal/report$
+            - github.com/tfdev/tfdev/internal/source$
+            - github.com/tfdev/tfdev/internal/spec$
+        gotool:
+          files: ["**/internal/migrate/gotool/*.go", "!$test"]
+          list-mode: lax
+          deny: *tfdev
+          allow:
+            - github.com/tfdev/tfdev/internal/build$
+            - github.com/tfdev/tfdev/internal/edit$
+            - github.com/tfdev/tfdev/internal/proc$
+            - github.com/tfdev/tfdev/internal/project$
+            - github.com/tfdev/tfdev/internal/report$
         recipe-rules-github:
           files: ["**/internal/{release/recipe,release/rules,release/github}/*.go", "!$test"]
           list-mode: lax
@@ -226,6 +282,7 @@ linters:
             - github.com/tfdev/tfdev/internal/codebase$
             - github.com/tfdev/tfdev/internal/edit$
             - github.com/tfdev/tfdev/internal/git$
+            - github.com/tfdev/tfdev/internal/gocode$
             - github.com/tfdev/tfdev/internal/naming$
             - github.com/tfdev/tfdev/internal/project$
             - github.com/tfdev/tfdev/internal/report$
@@ -233,6 +290,16 @@ linters:
             - github.com/tfdev/tfdev/internal/source$
             - github.com/tfdev/tfdev/internal/spec$
             - github.com/tfdev/tfdev/internal/tfconf$
+        gocode:
+          files: ["**/internal/gocode/*.go", "!$test"]
+          list-mode: lax
+          deny: *tfdev
+          allow:
+            - github.com/tfdev/tfdev/internal/codebase$
+            - github.com/tfdev/tfdev/internal/edit$
+            - github.com/tfdev/tfdev/internal/report$
+            - github.com/tfdev/tfdev/internal/source$
+            - github.com/tfdev/tfdev/internal/spec$
         codebase:
           files: ["**/internal/codebase/*.go", "!$test"]
           list-mode: lax
