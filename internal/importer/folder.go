@@ -27,6 +27,13 @@ func checkOut(dir string) error {
 			Fix:  "Name a new folder with --out.",
 		}
 	}
+	// The engine would ask to migrate that backend's state into the new workspace.
+	if _, err := os.Stat(filepath.Join(dir, ".terraform", "terraform.tfstate")); err == nil {
+		return &report.Problem{
+			What: dir + " is still set up for the backend of an earlier workspace",
+			Fix:  "Name a new folder with --out, or delete " + filepath.Join(dir, ".terraform") + ".",
+		}
+	}
 	return nil
 }
 
