@@ -71,8 +71,8 @@ func download(
 	}
 	if err != nil {
 		return nil, &report.Problem{
-			What:   fmt.Sprintf("no %s %s is installed, and the download failed", kind, wanted),
-			Detail: err.Error(),
+			What:   fmt.Sprintf("no %s that fits is installed, and the download failed", kind),
+			Detail: fmt.Sprintf("The version must be %s.\n%s", wanted, err),
 			Fix: "Nothing was installed. Check the network and the versions asked for, then try again; " +
 				"or install the engine yourself, and put it on PATH or name it with --engine.",
 		}
