@@ -30,10 +30,16 @@ linters:
           deny: *tfdev
           allow:
             - github.com/tfdev/tfdev/internal/build$
+            - github.com/tfdev/tfdev/internal/check/deep$
+            - github.com/tfdev/tfdev/internal/check/delta$
+            - github.com/tfdev/tfdev/internal/check/finding$
+            - github.com/tfdev/tfdev/internal/check/lab$
+            - github.com/tfdev/tfdev/internal/check/probe$
             - github.com/tfdev/tfdev/internal/cycle$
             - github.com/tfdev/tfdev/internal/diagnose$
             - github.com/tfdev/tfdev/internal/docs$
             - github.com/tfdev/tfdev/internal/engine$
+            - github.com/tfdev/tfdev/internal/example$
             - github.com/tfdev/tfdev/internal/git$
             - github.com/tfdev/tfdev/internal/ledger$
             - github.com/tfdev/tfdev/internal/locate$
@@ -113,6 +119,60 @@ linters:
             - github.com/tfdev/tfdev/internal/proc$
             - github.com/tfdev/tfdev/internal/project$
             - github.com/tfdev/tfdev/internal/report$
+        deep:
+          files: ["**/internal/check/deep/*.go", "!$test"]
+          list-mode: lax
+          deny: *tfdev
+          allow:
+            - github.com/tfdev/tfdev/internal/build$
+            - github.com/tfdev/tfdev/internal/check/delta$
+            - github.com/tfdev/tfdev/internal/check/finding$
+            - github.com/tfdev/tfdev/internal/check/lab$
+            - github.com/tfdev/tfdev/internal/check/probe$
+            - github.com/tfdev/tfdev/internal/engine$
+            - github.com/tfdev/tfdev/internal/example$
+            - github.com/tfdev/tfdev/internal/locate$
+            - github.com/tfdev/tfdev/internal/private$
+            - github.com/tfdev/tfdev/internal/report$
+            - github.com/tfdev/tfdev/internal/tfconf$
+            - github.com/tfdev/tfdev/internal/tfstate$
+            - github.com/tfdev/tfdev/internal/workspace$
+        lab:
+          files: ["**/internal/check/lab/*.go", "!$test"]
+          list-mode: lax
+          deny: *tfdev
+          allow:
+            - github.com/tfdev/tfdev/internal/build$
+            - github.com/tfdev/tfdev/internal/check/delta$
+            - github.com/tfdev/tfdev/internal/check/finding$
+            - github.com/tfdev/tfdev/internal/check/probe$
+            - github.com/tfdev/tfdev/internal/engine$
+            - github.com/tfdev/tfdev/internal/locate$
+            - github.com/tfdev/tfdev/internal/project$
+            - github.com/tfdev/tfdev/internal/report$
+            - github.com/tfdev/tfdev/internal/schema$
+            - github.com/tfdev/tfdev/internal/tfconf$
+            - github.com/tfdev/tfdev/internal/tfstate$
+            - github.com/tfdev/tfdev/internal/toolset$
+            - github.com/tfdev/tfdev/internal/workspace$
+        delta-probe:
+          files: ["**/internal/{check/delta,check/probe}/*.go", "!$test"]
+          list-mode: lax
+          deny: *tfdev
+          allow:
+            - github.com/tfdev/tfdev/internal/check/finding$
+            - github.com/tfdev/tfdev/internal/schema$
+            - github.com/tfdev/tfdev/internal/tfconf$
+            - github.com/tfdev/tfdev/internal/tfstate$
+        finding:
+          files: ["**/internal/check/finding/*.go", "!$test"]
+          list-mode: lax
+          deny: *tfdev
+          allow:
+            - github.com/tfdev/tfdev/internal/locate$
+            - github.com/tfdev/tfdev/internal/private$
+            - github.com/tfdev/tfdev/internal/report$
+            - github.com/tfdev/tfdev/internal/textfile$
         recipe-rules-github:
           files: ["**/internal/{release/recipe,release/rules,release/github}/*.go", "!$test"]
           list-mode: lax
@@ -170,6 +230,7 @@ linters:
             - github.com/tfdev/tfdev/internal/schema$
             - github.com/tfdev/tfdev/internal/secret$
             - github.com/tfdev/tfdev/internal/store$
+            - github.com/tfdev/tfdev/internal/textfile$
             - github.com/tfdev/tfdev/internal/tfconf$
             - github.com/tfdev/tfdev/internal/tfstate$
             - github.com/tfdev/tfdev/internal/toolset$

@@ -74,7 +74,9 @@ func describeCommand(t *testing.T, page *strings.Builder, command *cobra.Command
 	}
 }
 
-var kindWords = map[reflect.Kind]string{reflect.String: "text", reflect.Bool: "true or false", reflect.Slice: "a list"}
+var kindWords = map[reflect.Kind]string{
+	reflect.String: "text", reflect.Bool: "true or false", reflect.Slice: "a list", reflect.Map: "a list for each name",
+}
 
 func describeKey(page *strings.Builder, key project.Key, variable string) {
 	takes := kindWords[key.Type.Kind()]
@@ -95,6 +97,7 @@ type jsonSchema struct {
 	Enum        []string               `json:"enum,omitempty"`
 	Items       *jsonSchema            `json:"items,omitempty"`
 	Properties  map[string]*jsonSchema `json:"properties,omitempty"`
+	Patterns    map[string]*jsonSchema `json:"patternProperties,omitempty"`
 	Additional  *bool                  `json:"additionalProperties,omitempty"`
 }
 
@@ -116,6 +119,8 @@ func objectSchema(keys []project.Key) *jsonSchema {
 			value = &jsonSchema{Type: "array", Items: objectSchema(project.KeysOf(key.Type.Elem()))}
 		case key.Type.Kind() == reflect.Slice:
 			value = &jsonSchema{Type: "array", Items: value}
+		case key.Type.Kind() == reflect.Map:
+			value = &jsonSchema{Type: "object", Patterns: map[string]*jsonSchema{".": {Type: "array"}}}
 		}
 		value.Description, value.Default, parent.Properties[name] = key.Help, key.Default, value
 	}

@@ -1,142 +1,150 @@
 // Package check finds a provider's bugs from its workspace alone, with no test code.
 //
-// A run fills a Table, with a row for each object and a column for each Check. Each check is a method of checker
+// A run fills a Table, with a row for each object and a column for each check. Each check is a method of checker
 // in a file of its own, and checker.run gives their order. A cell keeps the first answer that it is given.
+// Package deep then tries other values than the author's.
 package check
 
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
-	"github.com/tfdev/tfdev/internal/build"
+	"github.com/tfdev/tfdev/internal/check/deep"
+	"github.com/tfdev/tfdev/internal/check/finding"
+	"github.com/tfdev/tfdev/internal/check/lab"
 	"github.com/tfdev/tfdev/internal/cycle"
-	"github.com/tfdev/tfdev/internal/locate"
-	"github.com/tfdev/tfdev/internal/proc"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/schema"
-	"github.com/tfdev/tfdev/internal/toolset"
-	"github.com/tfdev/tfdev/internal/workspace"
 )
 
-// Options are the flags of tfdev check.
+// Options are the flags of tfdev check. Paths are absolute.
 type Options struct {
-	// Update is the absolute path of a file of variable values.
-	Update     string
+	// Updates are files of variable values, one for each step.
+	Updates    []string
 	Against    string
 	SchemaOnly bool
+	// Types are globs. With none, every type is checked.
+	Types []string
+
+	Deep, DryRun, Yes bool
+	// Seed is nil for a new one.
+	Seed *int
+	// Confirm asks a question. It is nil without a terminal.
+	Confirm func(ctx context.Context, question string, objects []string) bool
+
+	// Examples checks those in place of the workspace. Pick is a glob for the ones to apply as well.
+	Examples bool
+	Pick     string
+
+	Baseline, WriteBaseline string
 }
 
-// A checker is one run in one workspace.
-type checker struct {
-	session *workspace.Session
-	tools   *toolset.Tools
-	trial   *workspace.Trial
-	// narrowed, if set, are the resources that later applies are aimed at.
-	narrowed []string
-	build    build.Build
-	schema   *schema.Schema
-	table    Table
-	// findings word the table's failures, with their places.
-	findings report.Problems
-	code     map[string]locate.Code
-	// importedBy is how each object was last imported.
-	importedBy map[string]importKey
+// A run is one tfdev check, of the workspace or of any number of examples.
+type run struct {
+	Options
+	baseline finding.Baseline
+	findings finding.List
+	// looked holds each subject and check that has had its answer, in entries with no cause.
+	looked map[finding.Entry]bool
 }
 
-// Run checks the provider, reports the results, and fails on any finding.
-func Run(ctx context.Context, c *cycle.Cycle, opts Options) (err error) {
-	tools := c.Tools()
-	if err := checkInputs(tools.Project.Settings.Check, opts); err != nil {
+// Run checks the provider, reports the results, and fails on any finding that is an error.
+func Run(ctx context.Context, c *cycle.Cycle, opts Options) error {
+	if err := checkInputs(c.Tools().Project.Settings.Check, opts); err != nil {
 		return err
 	}
-	var past *schema.Past
-	var breaking error
-	if opts.Against != "" {
-		past, err = schema.AtRef(ctx, tools.Project, tools.Engine, opts.Against, tools.Env, tools.Reporter)
-		if err != nil {
+	r := &run{Options: opts, looked: map[finding.Entry]bool{}}
+	if err := r.readBaseline(); err != nil {
+		return err
+	}
+	var err error
+	if opts.Examples {
+		err = r.checkExamples(ctx, c)
+	} else {
+		err = r.checkProvider(ctx, c)
+	}
+	reporter := c.Tools().Reporter
+	if err == nil && !opts.DryRun {
+		err = r.keepBaseline(reporter)
+	}
+	r.findings.Sort()
+	problems := r.findings.Problems()
+	if err != nil || problems.Err() != nil {
+		return errors.Join(problems.Join(), err)
+	}
+	for _, warning := range problems {
+		reporter.Report(warning)
+	}
+	return nil
+}
+
+func (r *run) checkProvider(ctx context.Context, c *cycle.Cycle) error {
+	if r.Against == "" || r.DryRun {
+		return r.checkWorkspace(ctx, c, nil, "")
+	}
+	tools := c.Tools()
+	past, err := schema.AtRef(ctx, tools.Project, tools.Engine, r.Against, tools.Env, tools.Reporter)
+	if err != nil {
+		return err
+	}
+	defer past.Close()
+	compared, err := compare(ctx, tools, past, r.Options)
+	if err != nil {
+		return err
+	}
+	tools.Reporter.Report(compared)
+	if r.SchemaOnly {
+		return compared.finding()
+	}
+	return errors.Join(compared.finding(), r.checkWorkspace(ctx, c, past, ""))
+}
+
+// checkWorkspace reports one table. past is nil without --against, and example empty for the author's own workspace.
+func (r *run) checkWorkspace(ctx context.Context, c *cycle.Cycle, past *schema.Past, example string) (err error) {
+	tools := c.Tools()
+	var outline deep.Outline
+	if r.Deep {
+		if outline, err = outlineDeep(ctx, tools, r.Options); err != nil || r.DryRun {
 			return err
 		}
-		defer past.Close()
-		compared, err := compare(ctx, tools, past)
-		if err != nil {
+		if err := r.approve(ctx, outline); err != nil {
 			return err
-		}
-		tools.Reporter.Report(compared)
-		breaking = compared.finding()
-		if opts.SchemaOnly {
-			return breaking
 		}
 	}
 	session, b, err := c.Prepare(ctx)
 	if err != nil {
-		return errors.Join(breaking, err)
+		return err
 	}
-	k := &checker{
-		session:    session,
-		tools:      tools,
-		build:      b,
-		table:      Table{Checks: opts.checks()},
-		code:       map[string]locate.Code{},
-		importedBy: map[string]importKey{},
-	}
-	err = k.run(ctx, opts, past)
-	if n := session.Stranded(); n > 0 {
-		report.Notef(tools.Reporter, "%s", report.StrandedLine(n))
-	}
-	return errors.Join(breaking, k.findings.Err(), err, session.Close())
-}
-
-// A step is one or more checks. It fails only if the run cannot go on: what it finds goes in the table.
-type step func(context.Context) error
-
-func (k *checker) run(ctx context.Context, opts Options, past *schema.Past) (err error) {
-	k.schema, err = k.tools.Schema(ctx, k.build)
+	defer func() { err = errors.Join(err, session.Close()) }()
+	l, err := lab.New(ctx, session, tools, b)
 	if err != nil {
 		return err
 	}
-	k.trial = k.session.StartTrial()
-
-	whileObjectsExist := []step{k.checkApply, k.checkPlan, k.checkImport}
-	if opts.Update != "" {
-		update := func(ctx context.Context) error { return k.checkUpdate(ctx, opts.Update) }
-		whileObjectsExist = append(whileObjectsExist, update)
-	}
-	err = runSteps(ctx, whileObjectsExist)
-
-	// Whatever has happened, what was made must go.
-	destroyed, leftovers := k.destroy(proc.Patient(ctx))
-	err = errors.Join(err, ctx.Err())
-	if err == nil {
-		err = k.checkDestroyed(ctx, destroyed)
-	}
-	if past != nil && err == nil && leftovers == nil {
-		err = k.checkUpgrade(ctx, past)
-	}
-
-	if len(k.table.Resources) == 0 && err == nil {
-		return &report.Problem{
-			What: "the workspace has none of this provider's resources, so there is nothing to check",
-			Fix:  "Add one of each type to " + k.session.Dir() + ".",
-		}
-	}
-	err = errors.Join(err, leftovers)
+	k := &checker{Lab: l, opts: r.Options, outline: outline, seen: map[string]*sightings{}}
+	k.table = Table{Checks: r.columns(), Example: example}
+	err = k.run(ctx, past)
 	if len(k.table.Resources) > 0 {
-		k.table.finish(slices.Sorted(maps.Keys(k.schema.ResourceSchemas)), err == nil)
-		k.tools.Reporter.Report(k.table)
+		r.takeIn(k, err)
+		tools.Reporter.Report(k.table)
+	}
+	if n := session.Stranded(); n > 0 {
+		report.Notef(tools.Reporter, "%s", report.StrandedLine(n))
 	}
 	return err
 }
 
-func runSteps(ctx context.Context, steps []step) error {
-	for _, run := range steps {
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if err := run(ctx); err != nil {
-			return err
-		}
+// takeIn finishes a checker's table, and adds its findings to the run's.
+func (r *run) takeIn(k *checker, err error) {
+	r.mark(k.table.Findings)
+	k.table.otherErrors = len(slices.DeleteFunc(report.ProblemsOf(err), func(p *report.Problem) bool { return p.Warning }))
+	k.sumUpExercise()
+	k.table.finish(k.types())
+	if k.table.Example != "" {
+		k.table.Uncovered = nil
 	}
-	return nil
+	for _, f := range k.table.Findings {
+		r.findings.Add(f)
+	}
+	r.noteLooked(k)
 }

@@ -3,6 +3,8 @@ package check
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/report"
@@ -64,9 +66,12 @@ func (c Compared) finding() error {
 	return problem
 }
 
+// isSeparator splits the path of a difference into its kind, its type and its attributes.
+func isSeparator(r rune) bool { return r == ' ' || r == '.' || r == ',' || r == ':' }
+
 var reportsFunctionsFrom = map[engine.Kind]string{engine.Terraform: "1.8", engine.Tofu: "1.7"}
 
-func compare(ctx context.Context, tools *toolset.Tools, past *schema.Past) (Compared, error) {
+func compare(ctx context.Context, tools *toolset.Tools, past *schema.Past, opts Options) (Compared, error) {
 	b, err := tools.Build(ctx)
 	if err != nil {
 		return Compared{}, err
@@ -75,9 +80,12 @@ func compare(ctx context.Context, tools *toolset.Tools, past *schema.Past) (Comp
 	if err != nil {
 		return Compared{}, err
 	}
+	differences := slices.DeleteFunc(schema.Compare(past.Schema, now), func(d schema.Difference) bool {
+		return !slices.ContainsFunc(strings.FieldsFunc(d.Path, isSeparator), opts.wants)
+	})
 	result := Compared{
 		Ref:         past.Ref,
-		Differences: append(schema.Differences{}, schema.Compare(past.Schema, now)...),
+		Differences: append(schema.Differences{}, differences...),
 		Unreported:  []string{},
 	}
 	result.Bump, result.Next = result.Differences.Bump(past.Ref)

@@ -8,110 +8,122 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/tfdev/tfdev/internal/engine"
+	"github.com/tfdev/tfdev/internal/check/finding"
+	"github.com/tfdev/tfdev/internal/check/lab"
 	"github.com/tfdev/tfdev/internal/locate"
-	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/tfstate"
-)
-
-const (
-	removeIt            = "resp.State.RemoveResource(ctx), or d.SetId(\"\") in SDKv2."
-	readMustDrop        = "On not-found, it must drop the object: " + removeIt
-	deleteMustCall      = "It must call the API, and report the call's error. If the API deletes slowly, wait for that."
-	skipIfNothingBehind = "If nothing is behind this resource, skip destroy under check.resources."
 )
 
 // checkGone refreshes the stale records. One that Read drops passes both Destroy and Gone.
 func (k *checker) checkGone(ctx context.Context, stale staleRecords) error {
 	var stillFound []*tfstate.Object
-	refresh := func(records []*tfstate.Object) (report.Problems, error) {
-		plan, problems, err := k.planStale(ctx, records, engine.Op{RefreshOnly: true})
-		if plan == nil {
-			return problems, err
+	read := func(record *tfstate.Object, attributes any) {
+		o := stale.original[record.Address]
+		if attributes != nil {
+			stillFound = append(stillFound, o)
+			return
 		}
-		drift := engine.ByAddress(plan.ResourceDrift)
-		for _, record := range records {
-			o, change := stale.original[record.Address], drift[record.Address]
-			if change != nil && change.Actions.Delete() {
-				k.pass(o.Address, Destroy)
-				k.pass(o.Address, Gone)
-			} else {
-				stillFound = append(stillFound, o)
-			}
-		}
-		return nil, nil
+		k.of(o.Address).leaves = ""
+		k.pass(o.Address, finding.Destroy)
+		k.pass(o.Address, finding.Gone)
 	}
-	readFailed := func(f failure) {
-		address := stale.original[f.object.Address].Address
-		k.failWith(address, Gone, f.cause, Result{
-			Reason: "Read fails once the object is gone",
-			Method: locate.Read,
-			Fix:    "On not-found, it must drop the object and return no error: " + removeIt,
+	readFailed := func(f lab.Failure) {
+		address := stale.original[f.Object.Address].Address
+		k.of(address).leaves = "" // The same Read worked before the Delete.
+		k.failWith(address, finding.Gone, f.Cause, finding.Finding{
+			Cause: finding.Unnoticed, Reason: "Read fails once the object is gone", Method: locate.Read,
 		})
-		k.skip(address, Destroy, "Read fails, so it cannot tell")
+		k.unknown(address, finding.Destroy, "Read fails, so it cannot tell")
 	}
-	err := isolate(ctx, stale.records, refresh, readFailed)
-	return errors.Join(err, k.blameDeleteOrRead(ctx, k.due(Destroy, stillFound)))
+	err := k.ReadRecords(ctx, k.variation, stale.records, read, readFailed)
+	return errors.Join(err, k.blameDeleteOrRead(ctx, stillFound))
 }
 
 // blameDeleteOrRead tells a Delete that did nothing from a Read that does not notice, for objects that
 // Read still finds. It imports each: only an object that exists imports whole.
 func (k *checker) blameDeleteOrRead(ctx context.Context, stillFound []*tfstate.Object) error {
 	importable := slices.DeleteFunc(slices.Clone(stillFound), func(o *tfstate.Object) bool {
-		return k.table.is(o.Address, Import, Skipped) || k.importedBy[o.Address].argument == ""
+		return k.of(o.Address).imported == nil
 	})
-	importFailed := func(f failure) {
+	importFailed := func(f lab.Failure) {
 		// These are the engine's words for an import that finds nothing.
-		if strings.Contains(f.cause.What, "non-existent") {
-			k.blameRead(f.object)
+		if strings.Contains(f.Cause.What, "non-existent") {
+			k.blameRead(f.Object)
 		}
 	}
 	err := k.planImports(ctx, importable, k.judgeImportAfterDestroy, importFailed)
 
 	// This reaches only those that the import did not decide.
 	for _, o := range stillFound {
-		k.fail(o.Address, Destroy, Result{
+		k.fail(o.Address, finding.Destroy, &finding.Finding{
+			Cause: finding.NotDeleted, Method: locate.Delete, Setting: skipDestroy(o),
 			Reason: "Read still finds it after the destroy, so either it exists and no state holds it, " +
 				"or Read does not notice: id " + o.ID(),
-			Method: locate.Delete,
-			Fix:    deleteMustCall + "\nThen look at Read. " + readMustDrop + "\n" + skipIfNothingBehind,
+			Fix: finding.NotDeleted.Fix() + "\nThen look at Read. " + finding.Unnoticed.Fix(),
 		})
-		k.skip(o.Address, Gone, "it may never have gone")
+		k.unknown(o.Address, finding.Gone, "it may never have gone")
 	}
 	return err
 }
 
+func skipDestroy(o *tfstate.Object) string {
+	return finding.Setting("If the API has nothing to delete", o.Type, "skip", "[destroy]")
+}
+
 func (k *checker) judgeImportAfterDestroy(o *tfstate.Object, change *tfjson.Change) {
+	seen := k.of(o.Address)
 	// What the import takes from the id proves nothing.
-	fromID := tfstate.Display(o.ID()) + k.importedBy[o.Address].value.GoString()
+	key, _ := seen.way.Key(o)
+	fromID := tfstate.Display(o.ID()) + key.GoString()
 	applied := tfstate.Leaves(o.Attributes)
 	readFromAPI := slices.ContainsFunc(tfstate.Leaves(change.Before), func(value string) bool {
 		return !strings.Contains(fromID, value) && slices.Contains(applied, value)
 	})
-	lostNow := len(k.lostByImport(o, change))
-	lostBefore := len(k.table.attributesNamed(o.Address, Import))
+	lostNow, lostBefore := len(k.lostByImport(o, change)), len(k.lostByImport(o, seen.imported))
 	switch {
 	case readFromAPI && lostNow <= lostBefore:
 		k.blameDelete(o)
-	case lostNow > 0 && k.table.is(o.Address, Import, Passed):
+	case lostNow > lostBefore:
 		k.blameRead(o)
 	}
 }
 
 func (k *checker) blameDelete(o *tfstate.Object) {
-	k.fail(o.Address, Destroy, Result{
+	k.fail(o.Address, finding.Destroy, &finding.Finding{
+		Cause: finding.NotDeleted, Method: locate.Delete, Setting: skipDestroy(o),
 		Reason: "it still exists after the destroy, and no state holds it: id " + o.ID(),
-		Method: locate.Delete,
-		Fix:    deleteMustCall + "\n" + skipIfNothingBehind,
 	})
-	k.skip(o.Address, Gone, "it never went")
+	k.unknown(o.Address, finding.Gone, "it never went")
 }
 
 func (k *checker) blameRead(o *tfstate.Object) {
-	k.fail(o.Address, Gone, Result{
-		Reason: "Read keeps the object in the state after it is gone",
-		Method: locate.Read,
-		Fix:    readMustDrop,
-	})
-	k.skip(o.Address, Destroy, "Read does not notice, so it cannot tell")
+	k.of(o.Address).leaves = ""
+	k.fail(o.Address, finding.Gone, &finding.Finding{Cause: finding.Unnoticed, Method: locate.Read})
+	k.unknown(o.Address, finding.Destroy, "Read does not notice, so it cannot tell")
+}
+
+// lookAgain looks for the children that outlasted their own Delete, now that their parents are destroyed too.
+func (k *checker) lookAgain(ctx context.Context) error {
+	var children []*tfstate.Object
+	for _, o := range k.applied.Objects {
+		if k.table.is(o.Address, finding.Destroy, Failed) && k.Session.State().Find(o.Address) == nil {
+			k.of(o.Address).leaves = "it outlasts its Delete, so each copy would be left behind"
+			if len(k.Needs(o)) > 0 {
+				children = append(children, o)
+			}
+		}
+	}
+	stale := staleRecordsOf(children)
+	return k.ReadRecords(ctx, k.variation, stale.records, func(record *tfstate.Object, attributes any) {
+		if attributes != nil {
+			return
+		}
+		address := stale.original[record.Address].Address
+		k.of(address).leaves = ""
+		for _, f := range k.table.Findings {
+			if f.Cause == finding.NotDeleted && slices.Contains(f.Addresses, address) {
+				f.Detail = "It went only when its parent was destroyed, so this run left nothing behind."
+			}
+		}
+	}, func(lab.Failure) {})
 }

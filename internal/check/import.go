@@ -2,198 +2,151 @@ package check
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	tfjson "github.com/hashicorp/terraform-json"
-	"github.com/zclconf/go-cty/cty"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"github.com/tfdev/tfdev/internal/engine"
+	"github.com/tfdev/tfdev/internal/check/delta"
+	"github.com/tfdev/tfdev/internal/check/finding"
+	"github.com/tfdev/tfdev/internal/check/lab"
 	"github.com/tfdev/tfdev/internal/locate"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/tfstate"
-	"github.com/tfdev/tfdev/internal/workspace"
 )
 
-// An importKey is what an import block knows an object by.
-type importKey struct {
-	argument importArgument
-	value    cty.Value
-}
-
-type importArgument string
-
-const (
-	byID       importArgument = "id"
-	byIdentity importArgument = "identity"
-)
-
-// checkImport imports each object by its best key, and by the next if the provider refuses that.
+// checkImport imports each object the best way, and the next way if the provider refuses that.
+// judgeImports looks at the results.
 func (k *checker) checkImport(ctx context.Context) error {
-	defer report.Running(k.tools.Reporter, "checking the import")()
-	objects := k.due(Import, k.session.ProviderObjects())
-	keys := map[string][]importKey{}
+	defer report.Running(k.Tools.Reporter, "checking the import")()
+	objects := k.due(finding.Import, k.objects())
+	ways := map[string][]lab.ImportWay{}
 	for _, o := range objects {
-		found, err := k.importKeys(o)
+		found, err := k.ImportWays(o)
 		if err != nil {
 			return err
 		}
-		keys[o.Address] = found
+		ways[o.Address] = found
 		if len(found) == 0 {
-			const reason = "its import id is unknown: it has no id attribute; set import_id under check.resources"
-			k.skip(o.Address, Import, reason)
+			k.unknownImportID(o, "it has no id attribute")
 		}
 	}
-	const mostKeys = 2
-	for turn := range mostKeys {
-		objects = k.due(Import, objects)
+	const mostWays = 2
+	for turn := range mostWays {
+		objects = slices.DeleteFunc(k.due(finding.Import, objects), func(o *tfstate.Object) bool {
+			return k.of(o.Address).imported != nil
+		})
 		for _, o := range objects {
-			own := keys[o.Address]
-			k.importedBy[o.Address] = own[min(turn, len(own)-1)]
+			own := ways[o.Address]
+			k.of(o.Address).way = own[min(turn, len(own)-1)]
 		}
-		failed := func(f failure) {
-			wasLastKey := turn == len(keys[f.object.Address])-1
-			k.judgeFailedImport(f, wasLastKey)
+		imported := func(o *tfstate.Object, change *tfjson.Change) { k.of(o.Address).imported = change }
+		failed := func(f lab.Failure) {
+			wasLastWay := turn == len(ways[f.Object.Address])-1
+			k.judgeFailedImport(f, wasLastWay)
 		}
-		if err := k.planImports(ctx, objects, k.judgeImport, failed); err != nil {
+		if err := k.planImports(ctx, objects, imported, failed); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// importKeys lists the ways to import an object, the best first.
-func (k *checker) importKeys(o *tfstate.Object) (keys []importKey, _ error) {
-	if pattern := k.settingsFor(o.Address).ImportID; pattern != "" {
-		id, err := expandImportID(pattern, o)
-		return []importKey{{byID, cty.StringVal(id)}}, err
-	}
-	if o.ID() != "" {
-		keys = append(keys, importKey{byID, cty.StringVal(o.ID())})
-	}
-	var identity ctyjson.SimpleJSONValue
-	if err := json.Unmarshal(o.Identity, &identity); err == nil && k.schema.ResourceIdentitySchemas[o.Type] != nil {
-		keys = append(keys, importKey{byIdentity, identity.Value})
-	}
-	return keys, nil
-}
-
-var placeholder = regexp.MustCompile(`\{[^{}]*\}`)
-
-// expandImportID fills in a pattern such as {zone}/{id} from an object's attributes.
-func expandImportID(pattern string, o *tfstate.Object) (id string, err error) {
-	id = placeholder.ReplaceAllStringFunc(pattern, func(name string) string {
-		values := tfstate.Leaves(o.Attributes[strings.Trim(name, "{ }")])
-		if len(values) != 1 {
-			err = &report.Problem{
-				What: fmt.Sprintf("the import_id %q names %s, which has no single value in %s", pattern, name, o.Address),
-				Fix:  "Correct it under check.resources.",
-			}
-		}
-		return strings.Join(values, "")
-	})
-	return id, err
-}
-
-// planImports plans the import of each object, by its key in importedBy, into a state that lacks it.
-// It changes nothing.
+// planImports imports each object the way that it was last imported.
 func (k *checker) planImports(
-	ctx context.Context, objects []*tfstate.Object, imported func(*tfstate.Object, *tfjson.Change), failed func(failure),
+	ctx context.Context, objects []*tfstate.Object,
+	imported func(*tfstate.Object, *tfjson.Change), failed func(lab.Failure),
 ) error {
-	try := func(objects []*tfstate.Object) (report.Problems, error) {
-		path := filepath.Join(k.session.Dir(), "tfdev-check-imports.tf")
-		withImports := workspace.Variation{Files: map[string][]byte{path: k.importBlocks(objects)}}
-		op := engine.Op{NoRefresh: true, Targets: k.targets(objects)}
-		plan, problems, err := k.plan(ctx, withImports, stateWithout(k.session.State(), objects), op)
-		if plan == nil {
-			return problems, err
-		}
-		changes := engine.ByAddress(plan.ResourceChanges)
-		for _, o := range objects {
-			if change := changes[o.Address]; change != nil && change.Importing != nil {
-				imported(o, change)
-			}
-		}
-		return nil, nil
-	}
-	return isolate(ctx, objects, try, failed)
+	way := func(o *tfstate.Object) lab.ImportWay { return k.of(o.Address).way }
+	return k.PlanImports(ctx, objects, lab.Imports{Variation: k.variation, Way: way, Imported: imported, Failed: failed})
 }
 
-func (k *checker) importBlocks(objects []*tfstate.Object) []byte {
-	file := hclwrite.NewEmptyFile()
-	for _, o := range objects {
-		to, _ := hclsyntax.ParseTraversalAbs([]byte(o.Address), "", hcl.InitialPos) // It is the state's own address.
-		key := k.importedBy[o.Address]
-		block := file.Body().AppendNewBlock("import", nil).Body()
-		block.SetAttributeTraversal("to", to)
-		block.SetAttributeValue(string(key.argument), key.value)
-	}
-	return file.Bytes()
+func (k *checker) unknownImportID(o *tfstate.Object, why string) {
+	const reason = `its import id is unknown: %s; under check.resources, add {match: %s, import_id: "{ATTRIBUTE}/{id}"}`
+	k.unknown(o.Address, finding.Import, fmt.Sprintf(reason, why, o.Type))
 }
 
-func stateWithout(state *tfstate.State, objects []*tfstate.Object) []*tfstate.Object {
-	leftOut := map[string]bool{}
-	for _, o := range objects {
-		leftOut[o.Address] = true
-	}
-	all := slices.Concat(state.Objects, state.Data)
-	return slices.DeleteFunc(all, func(o *tfstate.Object) bool { return leftOut[o.Address] })
-}
+// notImplemented matches the words of both SDKs.
+var notImplemented = regexp.MustCompile(`Import Not Implemented|doesn't support import`)
 
-func (k *checker) judgeImport(o *tfstate.Object, change *tfjson.Change) {
-	lost := k.lostByImport(o, change)
-	if len(lost) == 0 {
-		k.pass(o.Address, Import)
-		return
-	}
-	k.fail(o.Address, Import, Result{
-		Reason: "the import gives other attributes than the apply did", Differences: k.shown(o, lost), Method: locate.Read,
-		Fix: "It must set every attribute from the API's answer, as an import has no earlier state to keep. " +
-			"If the API never returns one, list it under ignore in check.resources.",
-	})
-}
-
-// These match the words of the SDKs and the engine.
-var (
-	notImplemented = regexp.MustCompile(`Import Not Implemented|doesn't support import`)
-	// Whatever the id, these are the provider's fault.
-	importBug = regexp.MustCompile(
-		`Value Conversion Error|Missing Resource (Identity|Import State)|Provider (produced|returned)`)
-)
-
-// judgeFailedImport leaves the cell empty if the next key may do better.
-func (k *checker) judgeFailedImport(f failure, wasLastKey bool) {
-	address, text := f.object.Address, f.cause.What+" "+f.cause.Detail
-	// The plain id is only a guess at what ImportState takes.
-	keyIsRight := k.settingsFor(address).ImportID != "" || k.importedBy[address].argument == byIdentity
-	providerIsAtFault := keyIsRight || f.cause.Kind == report.ProviderCrashed || importBug.MatchString(text)
+// judgeFailedImport leaves the cell empty if the next way may do better.
+func (k *checker) judgeFailedImport(f lab.Failure, wasLastWay bool) {
+	address := f.Object.Address
+	wayIsRight := k.Settings(address).ImportID != "" || k.of(address).way.ByIdentity
 	switch {
-	case f.inDependency:
-		k.skip(address, Import, f.dependencyReason())
-	case notImplemented.MatchString(text):
-		k.skip(address, Import, "import is not implemented")
-	case providerIsAtFault:
-		k.failWith(address, Import, f.cause, Result{
+	case f.InDependency:
+		k.unknown(address, finding.Import, f.DependencyReason())
+	case notImplemented.MatchString(f.Cause.What + " " + f.Cause.Detail):
+		k.skip(address, finding.Import, "import is not implemented")
+	case !k.of(address).found && !lab.IsBug(f.Cause):
+		k.unknown(address, finding.Import, notFound)
+	case wayIsRight || lab.IsBug(f.Cause):
+		k.failWith(address, finding.Import, f.Cause, finding.Finding{
 			Reason: "the import fails",
 			Method: locate.ImportState,
 			Fix:    "It must set all that Read needs to find the object.",
 		})
-	case wasLastKey:
-		const reason = `its import id is unknown: the plain id gives "%s"; set import_id under check.resources`
-		k.skip(address, Import, fmt.Sprintf(reason, f.cause.What))
+	case wasLastWay:
+		k.unknownImportID(f.Object, fmt.Sprintf("the plain id gives %q", f.Cause.What))
 	}
 }
 
-// lostByImport returns what an import gets wrong, less what the settings ignore and the plan check has named.
-func (k *checker) lostByImport(o *tfstate.Object, change *tfjson.Change) []difference {
-	ignored := slices.Concat(k.settingsFor(o.Address).Ignore, k.table.attributesNamed(o.Address, Plan))
-	return lost(o.Attributes, change, ignored)
+const notFound = "Read was not seen to find it"
+
+// judgeImports comes after the refresh check, which tells a value that Read keeps on purpose from one that it forgets.
+func (k *checker) judgeImports(context.Context) error {
+	for _, o := range k.due(finding.Import, k.objects()) {
+		seen := k.of(o.Address)
+		if seen.imported == nil {
+			continue
+		}
+		lost := slices.DeleteFunc(k.lostByImport(o, seen.imported), func(d delta.Difference) bool {
+			return k.isEquivalent(o, d) || k.isMoving(o, d)
+		})
+		if len(lost) == 0 {
+			k.pass(o.Address, finding.Import)
+			continue
+		}
+		f := &finding.Finding{Cause: finding.NotImported, Method: locate.Read}
+		for _, d := range lost {
+			f.Evidence = append(f.Evidence, k.Evidence(o, d, "the state has", "the import gave"))
+		}
+		f.Setting = finding.IgnoreSetting(o.Type, f.Attributes())
+		k.fail(o.Address, finding.Import, f)
+	}
+	return nil
+}
+
+// lostByImport returns what an import gets wrong, less the secrets, what the settings ignore, and what other checks
+// have named. It compares with the refreshed state, as another object may have moved a computed value since the apply.
+func (k *checker) lostByImport(o *tfstate.Object, change *tfjson.Change) []delta.Difference {
+	var state any = o.Attributes
+	if seen := k.of(o.Address); seen.plan != nil && seen.plan.Before != nil {
+		state = seen.plan.Before
+	}
+	fields := k.Fields(o.Type)
+	excused := slices.Concat(k.Settings(o.Address).Ignore, k.table.attributesNamed(o.Address, finding.Plan))
+	return slices.DeleteFunc(delta.Imported(fields.Type, state, change), func(d delta.Difference) bool {
+		return d.Under(excused...) || fields.IsSecret(d.Attribute)
+	})
+}
+
+// isEquivalent reports whether the provider was seen to take an import's value for the same as the configured one.
+func (k *checker) isEquivalent(o *tfstate.Object, d delta.Difference) bool {
+	seen, fields := k.of(o.Address), k.Fields(o.Type)
+	if tfstate.Zero(d.Want) || tfstate.Zero(d.Got) || !fields.IsSettable(d.Attribute) {
+		return false
+	}
+	plansChange := slices.ContainsFunc(delta.Planned(fields.Type, seen.imported), func(planned delta.Difference) bool {
+		return delta.Overlap(planned.Path, d.Path)
+	})
+	return d.IsRespelling() || !plansChange || d.Under(seen.refreshed...)
+}
+
+// isMoving reports whether a computed value changes by itself, as a time of last use does.
+func (k *checker) isMoving(o *tfstate.Object, d delta.Difference) bool {
+	applied := delta.At(o.Attributes, d.Path...)
+	hasMoved := tfstate.Display(applied) != tfstate.Display(d.Want)
+	return hasMoved && !tfstate.Zero(d.Got) && !k.Fields(o.Type).IsSettable(d.Attribute)
 }

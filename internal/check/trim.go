@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/tfdev/tfdev/internal/check/delta"
 	"github.com/tfdev/tfdev/internal/schema"
 	"github.com/tfdev/tfdev/internal/textfile"
 	"github.com/tfdev/tfdev/internal/tfconf"
@@ -180,7 +181,7 @@ func (t *trimmer) dangles(attribute *hclwrite.Attribute) bool {
 }
 
 func (t *trimmer) isRemoved(reference string) bool {
-	return slices.ContainsFunc(t.removed, func(name string) bool { return isOrUnder(reference, name) })
+	return slices.ContainsFunc(t.removed, func(name string) bool { return delta.IsOrUnder(reference, name) })
 }
 
 func (t *trimmer) isNew(function string) bool {

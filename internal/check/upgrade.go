@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/tfdev/tfdev/internal/check/finding"
+	"github.com/tfdev/tfdev/internal/check/lab"
 	"github.com/tfdev/tfdev/internal/locate"
 	"github.com/tfdev/tfdev/internal/proc"
 	"github.com/tfdev/tfdev/internal/report"
@@ -14,14 +16,16 @@ import (
 
 // checkUpgrade does what a user does: it applies with the earlier build, and plans the same files with this one.
 func (k *checker) checkUpgrade(ctx context.Context, past *schema.Past) error {
-	k.narrowed = nil
-	trimmed := workspace.Variation{Files: trim(k.session.Config(), k.tools.Project.Name, past.Schema, k.schema)}
+	if err := k.aim(); err != nil {
+		return err
+	}
+	trimmed := workspace.Variation{Files: trim(k.Session.Config(), k.Tools.Project.Name, past.Schema, k.Schema)}
 	_, applyErr := k.apply(ctx, past.Build, trimmed)
 	k.skipNotApplied(past, applyErr)
 
 	var untried error
-	if applyErr != nil && len(k.due(Upgrade, k.session.ProviderObjects())) == 0 {
-		cause := firstError(report.ProblemsOf(applyErr))
+	if applyErr != nil && len(k.due(finding.Upgrade, k.Session.ProviderObjects())) == 0 {
+		cause := lab.FirstError(report.ProblemsOf(applyErr))
 		untried = &report.Problem{
 			What: "the upgrade was not checked, as the build at " + past.Ref +
 				" cannot apply the workspace: " + cause.What,
@@ -30,37 +34,49 @@ func (k *checker) checkUpgrade(ctx context.Context, past *schema.Past) error {
 			Fix:    "Check with --workspace in a folder that it can apply, or with --schema-only.",
 		}
 	}
-	err := k.expectEmptyPlan(ctx, Upgrade, trimmed, func(o *tfstate.Object, change plannedChange) Result {
-		verb := "replaces"
-		if change.actions.Update() {
-			verb = "changes"
-		}
-		return Result{
-			Reason:      "after an upgrade from " + past.Ref + ", the plan " + verb + " it",
-			Differences: k.shown(o, change.differences),
-			Method:      locate.UpgradeState,
-			Fix: "A new default, or a new form of a value, must reach existing state: " +
-				"through Read, or by raising the schema's Version with an upgrader.",
-		}
+	err := k.look(ctx, k.due(finding.Upgrade, k.objects()), func(f lab.Failure) {
+		k.failLook(finding.Upgrade, f, "this build cannot plan over the earlier one's state", locate.UpgradeState)
 	})
+	for _, o := range k.due(finding.Upgrade, k.objects()) {
+		k.judgeUpgrade(o, past.Ref)
+	}
 	leftovers := k.destroyTrial(proc.Patient(ctx))
 	return errors.Join(untried, err, leftovers)
+}
+
+func (k *checker) judgeUpgrade(o *tfstate.Object, ref string) {
+	change, differences, judged := k.plannedChange(o, finding.Upgrade)
+	if judged {
+		return
+	}
+	verb := "replaces"
+	if change.Actions.Update() {
+		verb = "changes"
+	}
+	f := &finding.Finding{
+		Cause: finding.Changed, Method: locate.UpgradeState,
+		Reason: "after an upgrade from " + ref + ", the plan " + verb + " it",
+	}
+	for _, d := range differences {
+		f.Evidence = append(f.Evidence, k.Evidence(o, d, wantedByPlan, "the state has"))
+	}
+	k.fail(o.Address, finding.Upgrade, f)
 }
 
 // skipNotApplied gives the reason for each object that the earlier build did not create.
 func (k *checker) skipNotApplied(past *schema.Past, applyErr error) {
 	for _, row := range k.table.Resources {
-		o := k.session.State().Find(row.Address)
+		o := k.Session.State().Find(row.Address)
 		createdWhole := o != nil && o.Status == ""
 		switch {
 		case past.Schema.Of("resource", row.Type) == nil:
-			k.skip(row.Address, Upgrade, "its type is new since "+past.Ref)
+			k.skip(row.Address, finding.Upgrade, "its type is new since "+past.Ref)
 		case createdWhole:
 		case applyErr != nil:
-			cause := firstError(report.ProblemsOf(applyErr))
-			k.skip(row.Address, Upgrade, "the build at "+past.Ref+" cannot apply it: "+cause.What)
+			cause := lab.FirstError(report.ProblemsOf(applyErr))
+			k.unknown(row.Address, finding.Upgrade, "the build at "+past.Ref+" cannot apply it: "+cause.What)
 		default:
-			k.skip(row.Address, Upgrade, "it needs something that is new since "+past.Ref)
+			k.skip(row.Address, finding.Upgrade, "it needs something that is new since "+past.Ref)
 		}
 	}
 }

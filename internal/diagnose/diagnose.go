@@ -48,7 +48,7 @@ func (e Explainer) Explain(o *engine.Outcome) (problems report.Problems) {
 			continue
 		}
 		for _, problem := range e.muxFaults(e.problem(d, o)) {
-			key := problem.Error() + problem.Detail + d.Address
+			key := problem.Error() + problem.Detail + strings.Join(problem.Objects, " ")
 			if !seen[key] {
 				seen[key] = true
 				problems = append(problems, problem)

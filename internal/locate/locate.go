@@ -20,7 +20,9 @@ func Line(path string, line int) report.Place {
 const shortestMatch = 8
 
 // Printing finds the string that a line of output starts with, if there is just one.
-func Printing(root, output string) report.Place {
+func Printing(root, output string) report.Place { return placeOf(root, printing(root, output)) }
+
+func printing(root, output string) source.Location {
 	firstWord, _, _ := strings.Cut(output, " ")
 	var matches []source.Location
 	for pkg := range source.Open(root).PackagesWith(firstWord) {
@@ -32,9 +34,9 @@ func Printing(root, output string) report.Place {
 		}
 	}
 	if len(matches) != 1 {
-		return report.Place{}
+		return source.Location{}
 	}
-	return placeOf(root, matches[0])
+	return matches[0]
 }
 
 func placeOf(root string, location source.Location) report.Place {

@@ -35,6 +35,39 @@ func (c Code) ListedIn(method string) report.Place {
 	return report.Place{}
 }
 
+// Attribute returns where the schema declares an attribute with a dotted name, or else where the schema starts.
+func (c Code) Attribute(name string) report.Place {
+	if c.component == nil {
+		return report.Place{}
+	}
+	at := c.component.Method(string(Schema))
+	for step := range strings.SplitSeq(name, ".") {
+		if entry := outermostEntry(at.Node, step); entry != nil {
+			at.Node = entry
+		}
+	}
+	return placeOf(c.root, at)
+}
+
+// outermostEntry finds the entry of a map with this key that lies least deep in a node, or nil.
+func outermostEntry(node ast.Node, key string) (found *ast.KeyValueExpr) {
+	if node == nil {
+		return nil
+	}
+	least := 0
+	ast.PreorderStack(node, nil, func(n ast.Node, around []ast.Node) bool {
+		entry, isEntry := n.(*ast.KeyValueExpr)
+		if !isEntry || n == node || found != nil && len(around) >= least {
+			return true
+		}
+		if text, ok := entry.Key.(*ast.BasicLit); ok && text.Value == strconv.Quote(key) {
+			found, least = entry, len(around)
+		}
+		return true
+	})
+	return found
+}
+
 // An Attribute describes one in a framework schema, by its name and by the fields that it sets and does not set.
 type Attribute struct {
 	Name    string

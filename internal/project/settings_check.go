@@ -2,13 +2,17 @@ package project
 
 // Check holds the settings of tfdev check.
 type Check struct {
+	Warn      []string        `mapstructure:"warn" enum:"apply,plan,import,refresh,update,destroy,gone,delete-again,upgrade,secrets,deep,examples" help:"Checks whose findings are warnings, which do not fail the run."`
 	Resources []CheckResource `mapstructure:"resources" help:"What check must know about some resources."`
 }
 
 // CheckResource tunes the checks of one type or address.
 type CheckResource struct {
-	Match    string   `mapstructure:"match" help:"An address, a type or a glob."`
-	ImportID string   `mapstructure:"import_id" help:"The import id, with attributes in braces, such as {zone}/{id}."`
-	Ignore   []string `mapstructure:"ignore" help:"Attributes that the API never returns."`
-	Skip     []string `mapstructure:"skip" enum:"plan,import,update,destroy,gone,delete-again,upgrade" help:"Checks that do not apply, such as destroy for a resource with nothing behind it."`
+	Match    string              `mapstructure:"match" help:"An address, a type or a glob."`
+	ImportID string              `mapstructure:"import_id" help:"The import id, with attributes in braces, such as {zone}/{id}."`
+	Ignore   []string            `mapstructure:"ignore" help:"Attributes that the API never returns."`
+	Skip     []string            `mapstructure:"skip" enum:"plan,import,refresh,update,destroy,gone,delete-again,upgrade,secrets,deep" help:"Checks that do not apply, such as destroy for a resource with nothing behind it."`
+	Warn     []string            `mapstructure:"warn" enum:"apply,plan,import,refresh,update,destroy,gone,delete-again,upgrade,secrets,deep" help:"Checks whose findings are warnings here."`
+	Fixed    []string            `mapstructure:"fixed" help:"Arguments that check --deep must leave as they are."`
+	Values   map[string][]string `mapstructure:"values" help:"For each argument, the values that check --deep tries in place of its own. {unique} stands for a unique word."`
 }

@@ -37,6 +37,8 @@ const (
 	ProviderCrashed
 	// Standing is a warning about something that stays so from cycle to cycle. It is shown once.
 	Standing
+	// Finding is a bug that check has found. It is shown whole, however many are like it.
+	Finding
 )
 
 // A Place is a position in a file. File is absolute; Source is the text of the line.

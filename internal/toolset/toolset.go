@@ -153,10 +153,10 @@ func Vars(settings project.Settings, arguments []tfconf.Var) (vars []tfconf.Var)
 
 // ForNewWorkspace returns the Tools for another folder, where the first one's arguments and
 // choice of state mean nothing. They share the builder, so only the first are to be closed.
-func (t *Tools) ForNewWorkspace(dir string) *Tools {
+func (t *Tools) ForNewWorkspace(dir string, vars ...tfconf.Var) *Tools {
 	other, p := *t, *t.Project
 	p.Workspace = dir
-	other.Project, other.Vars, other.Env = &p, nil, t.Env.Without("TF_CLI_ARGS", "TF_WORKSPACE", "TF_DATA_DIR")
+	other.Project, other.Vars, other.Env = &p, vars, t.Env.Without("TF_CLI_ARGS", "TF_WORKSPACE", "TF_DATA_DIR")
 	return &other
 }
 

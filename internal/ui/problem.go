@@ -15,7 +15,8 @@ const (
 	mostObjects = 20
 )
 
-// printProblems prints errors before warnings. Of those with the same next step, or with none, it shows the first few.
+// printProblems prints errors before warnings. Of those with the same next step, or with none, it shows the first few,
+// unless they are findings. Each one is an annotation.
 func (u *UI) printProblems(problems report.Problems, margin string) {
 	var errs, warnings report.Problems
 	for _, p := range problems {
@@ -28,13 +29,13 @@ func (u *UI) printProblems(problems report.Problems, margin string) {
 	var lines []string
 	countByFix, skipped := map[string]int{}, 0
 	for _, p := range slices.Concat(errs, warnings) {
-		countByFix[p.Fix]++
-		if countByFix[p.Fix] > mostAlike && !u.Verbose {
-			skipped++
-			continue
-		}
 		if u.actions {
 			u.write(u.Out, annotation(p))
+		}
+		countByFix[p.Fix]++
+		if countByFix[p.Fix] > mostAlike && p.Kind != report.Finding && !u.Verbose {
+			skipped++
+			continue
 		}
 		if len(lines) > 0 {
 			lines = append(lines, "")
@@ -66,7 +67,7 @@ func (u *UI) problemLines(p *report.Problem) []string {
 		lines = append(lines, u.sourceLines(p.Place)...)
 	}
 	for i, object := range p.Objects {
-		if i == mostObjects && !u.Verbose {
+		if i == mostObjects && p.Kind != report.Finding && !u.Verbose {
 			lines = append(lines, fmt.Sprintf("    … and %d more", len(p.Objects)-i))
 			break
 		}

@@ -23,6 +23,8 @@ type Scope struct {
 	AnyOrigin bool
 	// Trial, if set, adds the other providers' objects that were made since it started.
 	Trial *Trial
+	// Only, if set, are the addresses that it is aimed at in place of all those. The rest are for a later destroy.
+	Only []string
 }
 
 // Rebuild is the zero Scope.
@@ -46,6 +48,9 @@ func (t *Trial) Made(address string) bool { return t != nil && !t.before[address
 // doomed lists the objects that a destroy of this scope takes. sources are the provider's.
 func (scope Scope) doomed(verdicts ledger.Verdicts, sources []tfaddr.Provider) []*tfstate.Object {
 	return verdicts.Doomed(func(o *tfstate.Object) bool {
+		if scope.Only != nil {
+			return slices.Contains(scope.Only, o.Address)
+		}
 		return scope.AllProviders || slices.Contains(sources, o.Provider) || scope.Trial.Made(o.Address)
 	})
 }

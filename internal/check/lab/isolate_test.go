@@ -1,4 +1,4 @@
-package check
+package lab
 
 import (
 	"fmt"
@@ -40,8 +40,8 @@ func TestIsolate(t *testing.T) {
 			}
 			return nil, nil
 		}
-		err := isolate(t.Context(), objects, try, func(f failure) {
-			failures = append(failures, fmt.Sprint(f.object.Address, " ", f.inDependency))
+		err := Isolate(t.Context(), objects, try, func(f Failure) {
+			failures = append(failures, fmt.Sprint(f.Object.Address, " ", f.InDependency))
 		})
 		if err != nil || strings.Join(tries, " ") != c.tries || !slices.Equal(failures, c.failures) {
 			t.Errorf("%s: tried %v, failed %v, and gave %v", c.name, tries, failures, err)

@@ -1,0 +1,140 @@
+package deep
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfdev/tfdev/internal/check/finding"
+	"github.com/tfdev/tfdev/internal/check/probe"
+	"github.com/tfdev/tfdev/internal/private"
+	"github.com/tfdev/tfdev/internal/tfconf"
+	"github.com/tfdev/tfdev/internal/tfstate"
+)
+
+// writeReplay writes a workspace that shows a finding: the one block, and as much of the author's files as it needs.
+func (r *run) writeReplay(f *finding.Finding, s *sighting) error {
+	dir, err := r.replayDir(folderName(f))
+	if err != nil {
+		return err
+	}
+	shown := dir
+	if here, err := os.Getwd(); err == nil {
+		if relative, err := filepath.Rel(here, dir); err == nil {
+			shown = filepath.ToSlash(relative)
+		}
+	}
+	up := "tfdev up --workspace " + shown
+	f.Folder, f.Replay = dir, []string{up}
+	blocks, hasTwoSteps := r.replayBlocks(s)
+	if hasTwoSteps {
+		f.Replay = append(f.Replay, up+" --var tfdev_step=second")
+	}
+	const heading = "# %s: %s\n#\n# Apply it with tfdev up%s.\n" +
+		"# Then tfdev up --plan shows what is left to do, and tfdev reset destroys it.\n\n"
+	again := ""
+	if hasTwoSteps {
+		again = ", and again with --var tfdev_step=second"
+	}
+	reason, _, _ := strings.Cut(f.Reason, "\n")
+	main := append(fmt.Appendf(nil, heading, f.Subject, reason, again), blocks...)
+	config := r.Session.Config()
+	files := map[string][]byte{
+		"main.tf": main, "workspace.tf": config.Excerpt(main, dir), "terraform.tfvars": config.OpenValues(),
+	}
+	if hasTwoSteps {
+		files["second.tfvars"] = []byte("tfdev_step = \"second\"\n")
+	}
+	for name, content := range files {
+		if err := private.Write(filepath.Join(dir, name), content); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// replayDir returns a folder that no other finding has, and whose state holds no object from an earlier replay.
+func (r *run) replayDir(name string) (string, error) {
+	for n := 1; ; n++ {
+		dir, err := private.Dir(r.Tools.Project.Root, "findings", strings.TrimSuffix(fmt.Sprint(name, "-", n), "-1"))
+		if err != nil {
+			return "", err
+		}
+		raw, _ := os.ReadFile(filepath.Join(dir, "terraform.tfstate"))
+		state, err := tfstate.Parse(raw)
+		isTaken := slices.ContainsFunc(r.Findings, func(f *finding.Finding) bool { return f.Folder == dir })
+		if err == nil && len(state.Objects) == 0 && !isTaken {
+			return dir, nil
+		}
+	}
+}
+
+func (r *run) replayBlocks(s *sighting) (text []byte, hasTwoSteps bool) {
+	const name, spareName = "finding", "other"
+	block := r.block(s.origin, s.word, s.second)
+	block.Head[2] = name
+	needsSpare := false
+	block.Refer = func(link probe.Link, elsewhere bool) string {
+		if !elsewhere {
+			return referenceTo(link)
+		}
+		needsSpare = true
+		return link.To.Type + "." + spareName + "." + link.Attribute
+	}
+	var others [][]byte
+	switch p := s.unknown; {
+	case p == nil && s.first != cty.NilVal:
+		block.Values, block.Second, hasTwoSteps = s.first, s.second, true
+	case p == nil:
+	case p.provider != nil:
+		return slices.Concat(r.unknownConfiguration(p), []byte("\n"+probe.UnknownSource)), false
+	case p.exists:
+		block.Unknown, hasTwoSteps = p.path, true
+		others = append(others, []byte(probe.UnknownAtEachStep))
+	default:
+		block.Unknown = p.path
+		others = append(others, []byte(probe.UnknownSource))
+	}
+	text = block.HCL()
+	if spare := r.spareOf(s.argument); needsSpare {
+		second := r.block(spare, s.word+spareEnding, spare.BaseWith(spare.advice))
+		second.Head[2] = spareName
+		others = append(others, second.HCL())
+	}
+	if s.dependent != nil {
+		others = append(others, r.dependentBlock(s, name))
+	}
+	if hasTwoSteps {
+		others = append(others, []byte(probe.StepVariable))
+	}
+	for _, other := range others {
+		text = slices.Concat(text, []byte("\n"), other)
+	}
+	return text, hasTwoSteps
+}
+
+// dependentBlock writes the object that a sighting's step replaces, with its reference to the block of that name.
+func (r *run) dependentBlock(s *sighting, name string) []byte {
+	child := s.dependent
+	block := r.plainBlock(child.Seed, s.word, child.BaseWith(child.advice))
+	block.Head[2] = "replaced"
+	block.Refer = func(link probe.Link, _ bool) string {
+		if link.To.Type == s.origin.Object.Type {
+			return link.To.Type + "." + name + "." + link.Attribute
+		}
+		return referenceTo(link)
+	}
+	return block.HCL()
+}
+
+// referenceTo writes a link as the author would. It is empty for an object in a module, which no reference reaches.
+func referenceTo(link probe.Link) string {
+	if len(tfconf.ParseAddress(link.To.Address)) != 2 {
+		return ""
+	}
+	return link.To.Address + "." + link.Attribute
+}

@@ -1,0 +1,281 @@
+package deep
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfdev/tfdev/internal/check/delta"
+	"github.com/tfdev/tfdev/internal/check/finding"
+	"github.com/tfdev/tfdev/internal/check/lab"
+	"github.com/tfdev/tfdev/internal/check/probe"
+	"github.com/tfdev/tfdev/internal/locate"
+	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/tfstate"
+)
+
+// An attempt is all that came of one step.
+type attempt struct {
+	// planned is nil if the plan failed.
+	planned *tfjson.Change
+	// failure is the error of the plan or the apply.
+	failure *report.Problem
+	// saved is the state's record after the apply, if it has one.
+	saved *tfstate.Object
+	// again is the second plan, and imported the plan of an import. Each is nil if it failed or was not made.
+	again, imported            *tfjson.Change
+	readFailure, importFailure *report.Problem
+}
+
+func (a attempt) isInPlace() bool { return a.planned != nil && a.planned.Actions.Update() }
+
+func (a attempt) isFound() bool { return a.again != nil && a.again.Before != nil }
+
+func (a attempt) isLost() bool {
+	return a.readFailure != nil || a.again != nil && a.again.Before == nil
+}
+
+// isRefused reports whether a validator or the API said no, which is its right.
+func (a attempt) isRefused() bool { return a.failure != nil && !lab.IsBug(a.failure) }
+
+// isTaken reports whether the provider wrote the value, whatever it then made of it.
+func (a attempt) isTaken() bool {
+	return a.planned != nil && !a.planned.Actions.NoOp() && (a.failure == nil || lab.IsInconsistent(a.failure))
+}
+
+// A search is for an argument's first other value that the provider takes.
+type search struct {
+	untried, tried []cty.Value
+	// refusedInPlace are the updates that the API refused.
+	refusedInPlace []sighting
+}
+
+// mostTries bounds a search.
+const mostTries = 4
+
+func (r *run) startSearch(o *origin, a *probe.Argument) {
+	l := &lane{origin: o, argument: a, base: a.Base}
+	setup := probe.Step{Kind: probe.Setup, Value: a.Present()}
+	changes := slices.DeleteFunc(a.Changes(), func(v cty.Value) bool {
+		return v.RawEquals(probe.Elsewhere) && r.spareOf(a) == nil
+	})
+	if len(changes) > 0 {
+		l.search = &search{untried: changes[1:], tried: changes[:1:1]}
+		r.queue(l, setup, change(changes[0]))
+		return
+	}
+	r.noteWhy(a, a.WhyLeftAlone())
+	if updates := a.Updates(probe.Unset); len(updates) > 0 {
+		r.queue(l, append([]probe.Step{setup}, updates...)...)
+	}
+	r.queueCreates(l, probe.Unset)
+}
+
+func (r *run) queueCreates(l *lane, changed cty.Value) {
+	for _, step := range l.argument.Creates(changed) {
+		r.queue(&lane{origin: l.origin, argument: l.argument, base: l.base}, step)
+	}
+}
+
+// settle takes in an attempt, and gives the lane its next step.
+func (r *run) settle(l *lane, a attempt) {
+	r.Steps++
+	step, seen := l.step(), r.sightingsOf(l, a)
+	r.judgeEarlierCreate(l, a)
+	switch {
+	case l.role == scouting:
+		r.settleScout(l, a, seen)
+	case step.Kind == probe.Setup:
+		r.settleSetup(l, a, seen)
+	default:
+		r.keep(l, a, seen)
+	}
+	l.isLost = a.isLost()
+	failedCreate := r.sighting(l, finding.HalfCreated, locate.Create)
+	if a.isTaken() {
+		l.held, l.imported = l.values(), nil
+		if a.imported != nil {
+			l.imported = a.imported.Before
+		}
+	}
+	if a.saved != nil && !l.isLost {
+		l.record = a.saved
+	}
+	r.advance(l, a, seen)
+	if a.planned != nil && a.failure != nil && a.saved == nil {
+		failedCreate.problem = a.failure
+		r.followFailedCreate(l, step, failedCreate)
+	}
+	if l.isLost {
+		r.restart(l)
+	}
+}
+
+func (r *run) settleScout(l *lane, a attempt, seen []sighting) {
+	o, typeName := l.origin, l.origin.Object.Type
+	isDistinct := probe.IsNamed(l.base) || o.ownParent != nil
+	switch {
+	case a.failure != nil:
+		const why = "a second one cannot be created: %s; under check.resources, values can give it a unique one"
+		r.leaveAlone(typeName, fmt.Sprintf(why, inShort(a.failure)))
+	case a.saved == nil || !a.isFound():
+		r.leaveAlone(typeName, "Read does not find a copy of it")
+	case isSameObject(o.Object, a.saved, isDistinct):
+		r.leaveAlone(typeName, "a second one is the same object as the first")
+	default:
+		o.copyable, o.restless = true, !a.again.Actions.NoOp()
+		clear(r.tried(typeName).Why)
+	}
+	if a.imported != nil {
+		o.imported = a.imported.Before
+	} else {
+		o.way = lab.ImportWay{}
+	}
+	for _, s := range seen {
+		o.noise = append(o.noise, s.attribute)
+	}
+}
+
+// settleSetup reports nothing: what is wrong with a block that tfdev invented shows in the lane of the block itself.
+func (r *run) settleSetup(l *lane, a attempt, seen []sighting) {
+	if a.failure != nil && l.role == varying {
+		r.noteWhy(l.argument, "an object to try it in was refused: "+inShort(a.failure))
+	}
+	for _, s := range seen {
+		l.noise = append(l.noise, s.attribute)
+	}
+}
+
+// keep notes what a step has shown, as far as the lane's role asks.
+func (r *run) keep(l *lane, a attempt, seen []sighting) {
+	switch l.role {
+	case witnessing:
+		if a.isTaken() {
+			r.sightings = append(r.sightings, *l.about)
+		}
+	case shrinking:
+		if i := slices.IndexFunc(seen, l.about.isLike); i >= 0 {
+			seen[i].alsoInUpdate = l.about.alsoInUpdate
+			*l.about = seen[i]
+		}
+		return
+	case crowding:
+		erased := slices.DeleteFunc(slices.Clone(seen), func(s sighting) bool { return s.cause != finding.Erased })
+		r.sightings = append(r.sightings, erased...)
+	default:
+		r.sightings = append(r.sightings, seen...)
+	}
+	if a.isTaken() || len(seen) > 0 {
+		r.noteChanged(l.argument)
+	}
+	if a.isInPlace() {
+		r.tried(l.origin.Object.Type).UpdateRan = true
+		l.origin.updates.note(r.sighting(l, finding.Unsettled, locate.Schema), a)
+	}
+	if l.step().Kind == probe.Remove && !a.isInPlace() && a.imported != nil {
+		l.origin.without[l.argument.Name] = delta.At(a.imported.Before, l.path()...)
+	}
+}
+
+// advance drops the present step, and adds those that follow from it.
+func (r *run) advance(l *lane, a attempt, seen []sighting) {
+	step := l.step()
+	isHopeless := slices.ContainsFunc(seen, func(s sighting) bool { return s.endsLane() })
+	switch {
+	case step.Kind == probe.Setup && a.failure != nil:
+		l.steps = nil
+	case step.Kind == probe.Setup, l.search == nil:
+		l.steps = l.steps[1:]
+	case a.isTaken() || len(seen) > 0:
+		l.origin.successes = append(l.origin.successes, success{l.argument, step.Value, a.isInPlace() && a.isTaken()})
+		l.search, l.steps = nil, l.argument.Updates(step.Value)
+		r.queueCreates(l, step.Value)
+		if isHopeless {
+			l.steps = nil
+		}
+	default:
+		r.searchOn(l, a)
+	}
+}
+
+// searchOn tries the next value, and first any that the refusal offers.
+func (r *run) searchOn(l *lane, a attempt) {
+	s, why := l.search, "the plan shows no change for another value"
+	if a.failure != nil {
+		why = "other values are refused: " + inShort(a.failure)
+		s.untried = append(l.argument.Offered(a.failure.What+".\n"+a.failure.Detail), s.untried...)
+	}
+	if a.isInPlace() && !passing.MatchString(inShort(a.failure)) {
+		refused := r.sighting(l, finding.Immutable, locate.Schema)
+		refused.problem = a.failure
+		s.refusedInPlace = append(s.refusedInPlace, refused)
+	}
+	s.untried = slices.DeleteFunc(s.untried, func(v cty.Value) bool { return slices.ContainsFunc(s.tried, v.RawEquals) })
+	if len(s.untried) > 0 && len(s.tried) < mostTries {
+		s.tried, l.steps = append(s.tried, s.untried[0]), []probe.Step{change(s.untried[0])}
+		return
+	}
+	r.noteWhy(l.argument, why)
+	// An API that takes the same value in a Create has nothing against the value.
+	for _, refused := range s.refusedInPlace {
+		r.queue(&lane{origin: l.origin, argument: l.argument, base: l.base, role: witnessing, about: &refused}, refused.step)
+	}
+	l.search, l.steps = nil, l.argument.Updates(probe.Unset)
+	r.queueCreates(l, probe.Unset)
+}
+
+var (
+	// passing matches the errors that say nothing about the request.
+	passing = regexp.MustCompile(`(?i)\b(429|50[234])\b|time(d )?out|deadline|rate limit|too many|connection|try again`)
+	// rejection matches those that an API gives before it makes anything.
+	rejection = regexp.MustCompile(`(?i)\b4(00|04|09|22)\b|invalid|not (a )?valid|must|cannot be|unknown|unsupported|` +
+		`not (allowed|supported|found)|required|exists|illegal|malformed|bad request|unprocessable`)
+	taken = regexp.MustCompile(`(?i)\b409\b|exists|duplicate|conflict|taken|in use`)
+)
+
+// followFailedCreate looks into whether a Create that saved nothing has made something. If the name was not at issue,
+// it creates again under that name, with values that are known to work.
+func (r *run) followFailedCreate(l *lane, step probe.Step, failed sighting) {
+	l.record, l.held, l.imported = nil, cty.NilVal, nil
+	isRefusal := !lab.IsBug(failed.problem)
+	mayRetry := isRefusal && step.Kind != probe.Setup && l.argument.Care != probe.Name && probe.IsNamed(l.base)
+	switch {
+	case mayRetry:
+		l.failedCreate = &failed
+		l.steps = append([]probe.Step{{Kind: probe.Setup, Value: l.argument.Present()}}, l.steps...)
+	case isRefusal && rejection.MatchString(inShort(failed.problem)):
+		r.Refused++
+	default:
+		l.mayHaveLeft = true
+	}
+}
+
+// judgeEarlierCreate looks at the Create that followFailedCreate asked for.
+func (r *run) judgeEarlierCreate(l *lane, a attempt) {
+	failed := l.failedCreate
+	l.failedCreate = nil
+	switch {
+	case failed == nil:
+	case a.failure == nil:
+		r.Refused++
+	case taken.MatchString(inShort(a.failure)):
+		failed.note = "A second Create under that name then said: " + inShort(a.failure)
+		r.sightings, l.mayHaveLeft = append(r.sightings, *failed), true
+	default:
+		l.mayHaveLeft = true
+	}
+}
+
+// restart hands the steps of a lane whose object is lost to a new one.
+func (r *run) restart(l *lane) {
+	const mostRestarts = 2
+	if len(l.steps) > 0 && l.restarts < mostRestarts {
+		next := &lane{origin: l.origin, argument: l.argument, base: l.base, role: l.role, search: l.search, about: l.about}
+		next.restarts = l.restarts + 1
+		r.queue(next, append([]probe.Step{{Kind: probe.Setup, Value: l.argument.Present()}}, l.steps...)...)
+	}
+	l.steps = nil
+}

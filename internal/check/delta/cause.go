@@ -1,0 +1,121 @@
+package delta
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/tfdev/tfdev/internal/check/finding"
+	"github.com/tfdev/tfdev/internal/tfstate"
+)
+
+// CauseAfterCreate says why a new object has another value than was asked for.
+func (d Difference) CauseAfterCreate() finding.Cause {
+	switch {
+	case d.Got == nil && (d.Want == false || d.Want == json.Number("0")):
+		return finding.ZeroDropped
+	case d.IsBlank():
+		return finding.NullOrEmpty
+	case d.Want == nil:
+		return finding.Defaulted
+	case tfstate.Zero(d.Want):
+		return finding.ZeroDropped
+	case tfstate.Zero(d.Got):
+		return finding.Lost
+	}
+	return d.rewrite()
+}
+
+// CauseAfterUpdate is CauseAfterCreate for an object that held the value was, and was updated in place.
+func (d Difference) CauseAfterUpdate(was any) finding.Cause {
+	cause, stayed := d.CauseAfterCreate(), reflect.DeepEqual(d.Got, was)
+	switch {
+	case cause == finding.Defaulted && stayed:
+		return finding.NotCleared
+	case cause == finding.Lost && reflect.DeepEqual(d.Want, was):
+		return finding.Erased
+	case (cause == finding.Lost || cause == finding.Rewritten) && stayed:
+		return finding.Ignored
+	}
+	return cause
+}
+
+// IsRespelling reports whether the values differ only in order, letter case or spaces.
+func (d Difference) IsRespelling() bool {
+	return slices.Contains([]finding.Cause{finding.Reordered, finding.Recased, finding.Trimmed}, d.CauseAfterCreate())
+}
+
+// rewrite names how one value that is not blank became another.
+func (d Difference) rewrite() finding.Cause {
+	want, got := tfstate.Display(d.Want), tfstate.Display(d.Got)
+	squeezed := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	switch {
+	case isRounded(d.Want, d.Got):
+		return finding.Rounded
+	case hasSameItems(d.Want, d.Got):
+		return finding.Reordered
+	case strings.EqualFold(want, got):
+		return finding.Recased
+	case strings.EqualFold(squeezed(want), squeezed(got)):
+		return finding.Trimmed
+	}
+	return finding.Rewritten
+}
+
+func isRounded(want, got any) bool {
+	wanted, isNumber := want.(json.Number)
+	given, _ := got.(json.Number)
+	a, errA := wanted.Float64()
+	b, errB := given.Float64()
+	return isNumber && errA == nil && errB == nil && a == b
+}
+
+// hasSameItems goes by the leaves that want has, since a plan leaves the computed ones out.
+func hasSameItems(want, got any) bool {
+	wanted, isList := want.([]any)
+	given, _ := got.([]any)
+	if !isList || len(wanted) != len(given) || len(wanted) < 2 {
+		return false
+	}
+	given = slices.Clone(given)
+	for _, item := range wanted {
+		i := slices.IndexFunc(given, func(other any) bool {
+			leaves := tfstate.Leaves(other)
+			return !slices.ContainsFunc(tfstate.Leaves(item), func(leaf string) bool { return !slices.Contains(leaves, leaf) })
+		})
+		if i < 0 {
+			return false
+		}
+		given = slices.Delete(given, i, i+1)
+	}
+	return true
+}
+
+// CauseBehindRead says what a difference between a refreshed state and an import shows of the last write.
+// was is what the API held before it, or holds for a new object when it is not told. The cause is empty if
+// the API took the value and respelled it, and Read rightly keeps the configured spelling.
+func (d Difference) CauseBehindRead(was any, wasUpdate bool) finding.Cause {
+	cause, stayed := d.CauseAfterCreate(), reflect.DeepEqual(d.Got, was)
+	switch {
+	case d.IsBlank(), d.IsRespelling():
+		return ""
+	case cause == finding.Rounded:
+		return cause
+	case cause == finding.Lost && wasUpdate && reflect.DeepEqual(d.Want, was):
+		return finding.Erased
+	case cause == finding.Lost && (!wasUpdate || !stayed):
+		return finding.NotImported
+	case !stayed:
+		return ""
+	case cause == finding.Defaulted && wasUpdate:
+		return finding.NotCleared
+	case cause == finding.Defaulted:
+		return ""
+	case cause == finding.ZeroDropped:
+		return cause
+	case wasUpdate:
+		return finding.Hidden
+	}
+	return finding.NotImported
+}
