@@ -309,6 +309,7 @@ linters:
             - github.com/tfdev/tfdev/internal/private$
             - github.com/tfdev/tfdev/internal/proc$
             - github.com/tfdev/tfdev/internal/project$
+            - github.com/tfdev/tfdev/internal/reach$
             - github.com/tfdev/tfdev/internal/report$
             - github.com/tfdev/tfdev/internal/source$
             - github.com/tfdev/tfdev/internal/spec$
@@ -426,7 +427,7 @@ linters:
           allow:
             - github.com/tfdev/tfdev/internal/textfile$
         textfile-self:
-          files: ["**/internal/{textfile,self}/*.go", "!$test"]
+          files: ["**/internal/{textfile,self,reach}/*.go", "!$test"]
           list-mode: lax
           deny: *tfdev
   exclusions:

@@ -86,6 +86,12 @@ func (a *app) cycleFlags(command *cobra.Command, planOnly *bool) {
 	command.Flags().BoolVar(planOnly, "plan", false, "only plan; destroy and apply nothing")
 }
 
+// focusFlag adds --focus.
+func focusFlag(command *cobra.Command) {
+	command.Flags().Bool("focus", true, "in a large provider, build only what is in use; false always builds it all")
+	bind(command.Flags(), "focus", "focus")
+}
+
 // stateFlag adds --state.
 func stateFlag(command *cobra.Command) {
 	command.Flags().String("state", "",

@@ -27,6 +27,8 @@ func newWatchCmd(a *app) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
 			return a.withTools(ctx, toWatch, func(tools *toolset.Tools) error {
+				// The checks need a whole build after every save.
+				opts.Focus = !checks
 				c := a.cycle(tools, opts)
 				looping := loop.Options{Rerun: a.ui.Rerun()}
 				if checks {
@@ -39,6 +41,7 @@ func newWatchCmd(a *app) *cobra.Command {
 	a.cycleFlags(command, &opts.PlanOnly)
 	command.Flags().BoolVar(&checks, "check", false,
 		"run the lifecycle checks after each good cycle; they end by destroying what it made")
+	focusFlag(command)
 	command.MarkFlagsMutuallyExclusive("check", "plan")
 	return command
 }

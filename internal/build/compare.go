@@ -16,12 +16,10 @@ var directive = regexp.MustCompile(`(?m)//(?:go:(?:build|embed|debug)| \+build)\
 
 // outline digests the parts of a Go file that go itself reads to plan a build:
 // its package, imports and directives. It is empty if they do not parse.
-func outline(path string) string {
-	src, err := os.ReadFile(path)
-	if err != nil {
-		return ""
-	}
-	file, err := parser.ParseFile(token.NewFileSet(), path, src, parser.ImportsOnly|parser.SkipObjectResolution)
+func outline(src []byte) string {
+	const mode = parser.ImportsOnly | parser.SkipObjectResolution
+	// Given nil, the parser would read a file.
+	file, err := parser.ParseFile(token.NewFileSet(), "", bytes.NewReader(src), mode)
 	if err != nil {
 		return ""
 	}

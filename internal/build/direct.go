@@ -26,6 +26,7 @@ var (
 type direct struct {
 	target   Target
 	reporter report.Reporter
+	overlay  *overlay
 	// work takes the place of $WORK in go's commands.
 	work string
 	// link is the linker's command, with the variables that go sets for it.
@@ -57,24 +58,23 @@ type unit struct {
 
 func (p *goPackage) imports(u *unit) bool { return slices.Contains(p.Imports, u.ImportPath) }
 
-func (d *direct) build(ctx context.Context, out string, saved []string, compiled func()) (id string, err error) {
+// compileAll compiles what has changed. saved names files known to have.
+func (d *direct) compileAll(ctx context.Context, saved []string) error {
 	if err := d.markStale(saved); err != nil {
-		return "", err
+		return err
 	}
 	for _, u := range d.units {
 		if !u.stale {
 			continue
 		}
 		if err := d.compile(ctx, u); err != nil {
-			return "", err
+			return err
 		}
 	}
-	if !d.needsLink {
-		return "", errUnchanged
-	}
-	if compiled != nil {
-		compiled()
-	}
+	return nil
+}
+
+func (d *direct) linkTo(ctx context.Context, out string) (id string, err error) {
 	env := variables(d.link)
 	if err := d.run(ctx, d.target.Root, env, d.link[len(env):], out); err != nil {
 		if ctx.Err() != nil {
@@ -88,7 +88,7 @@ func (d *direct) build(ctx context.Context, out string, saved []string, compiled
 
 // markStale marks the packages whose files changed. It returns errNeedsGo for a change that is not a plain edit.
 func (d *direct) markStale(saved []string) error {
-	stamps := d.inputs.scan()
+	stamps := d.overlay.scan(d.inputs)
 	if len(stamps) != len(d.stamps) {
 		return errNeedsGo
 	}
@@ -99,8 +99,8 @@ func (d *direct) markStale(saved []string) error {
 			continue
 		}
 		u := d.owners[path]
-		isPlainEdit := u != nil && u.outlines[path] != "" && u.outlines[path] == outline(path) && !d.isEmbedded(path)
-		if !isPlainEdit {
+		sameOutline := u != nil && u.outlines[path] != "" && u.outlines[path] == d.outline(path)
+		if !sameOutline || d.inputs.isEmbedded(path) {
 			return errNeedsGo
 		}
 		u.stale = true
@@ -109,11 +109,9 @@ func (d *direct) markStale(saved []string) error {
 	return nil
 }
 
-// isEmbedded reports whether a Go file may also be some package's data.
-func (d *direct) isEmbedded(path string) bool {
-	return slices.ContainsFunc(d.inputs.Embeds, func(e Embed) bool {
-		return slices.ContainsFunc(e.Matches(), func(match string) bool { return strings.HasPrefix(path, match) })
-	})
+func (d *direct) outline(path string) string {
+	src, _ := os.ReadFile(d.overlay.actual(path))
+	return outline(src)
 }
 
 func (d *direct) compile(ctx context.Context, u *unit) error {
@@ -122,7 +120,7 @@ func (d *direct) compile(ctx context.Context, u *unit) error {
 	}
 	archive := filepath.Join(d.work, strings.TrimPrefix(u.output, "$WORK"))
 	fresh := archive + ".new"
-	if err := d.run(ctx, u.Dir, nil, slices.Concat(u.command, u.files()), fresh); err != nil {
+	if err := d.run(ctx, u.Dir, nil, slices.Concat(u.command, d.overlay.actuals(u.files())), fresh); err != nil {
 		if ctx.Err() != nil || isFaultInSource(err) {
 			return err
 		}
@@ -167,9 +165,29 @@ func (d *direct) run(ctx context.Context, dir string, env project.Env, command [
 		}
 		argv = append(argv, argument)
 	}
+	argv, err := shortened(argv, path+".args")
+	if err != nil {
+		return err
+	}
 	env = d.target.Environment().With(roomyHeap()).With(env).With(project.Env{"PWD": dir})
-	_, _, err := run(ctx, d.reporter, dir, env, argv)
+	_, _, err = run(ctx, d.reporter, dir, env, argv)
 	return err
+}
+
+// longestArgument is well within Linux's limit, which an overlay's list of renamed files can pass.
+const longestArgument = 64 << 10
+
+// shortened moves a command's arguments into a file if one is too long, as go does.
+func shortened(argv []string, file string) ([]string, error) {
+	if !slices.ContainsFunc(argv, func(argument string) bool { return len(argument) > longestArgument }) {
+		return argv, nil
+	}
+	var lines strings.Builder
+	escape := strings.NewReplacer(`\`, `\\`, "\n", `\n`)
+	for _, argument := range argv[1:] {
+		lines.WriteString(escape.Replace(argument) + "\n")
+	}
+	return []string{argv[0], "@" + file}, os.WriteFile(file, []byte(lines.String()), 0o600)
 }
 
 var workPath = regexp.MustCompile(`\$WORK(/b\d+/_pkg_\.a)?`)

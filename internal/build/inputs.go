@@ -32,6 +32,18 @@ func (e Embed) Matches() (paths []string) {
 	return paths
 }
 
+// isEmbedded reports whether one of some Go files may also be a package's data.
+func (in Inputs) isEmbedded(paths ...string) bool {
+	for _, embed := range in.Embeds {
+		for _, match := range embed.Matches() {
+			if slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, match) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // SourceSuffixes are the endings of the files that go compiles.
 var SourceSuffixes = []string{".go", ".s", ".c", ".h", ".cc", ".cpp", ".syso", ".pgo"}
 

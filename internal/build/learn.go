@@ -14,20 +14,21 @@ import (
 var packageFile = regexp.MustCompile(`(?m)^packagefile (.+)=(\$WORK/b\d+/_pkg_\.a)$`)
 
 // learn asks go for its commands. It returns nil if they are not the plain ones that direct can repeat.
-func (b *Builder) learn(ctx context.Context, packages []*goPackage, inputs Inputs, stamps stamps) *direct {
-	t := b.Target
+func (m *maker) learn(ctx context.Context, inputs Inputs, stamps stamps) *direct {
+	t := m.target
 	if t.Cgo || runtime.GOOS == "windows" {
 		return nil
 	}
-	_, text, err := t.goCommand(ctx, b.reporter, "build", append(t.developmentFlags(), "-n", "-a", "-o", os.DevNull)...)
+	_, text, err := t.goCommand(ctx, m.reporter, "build", append(m.flags(), "-n", "-a", "-o", os.DevNull)...)
 	if err != nil {
 		return nil
 	}
 	s := parseScript(string(text))
 	d := &direct{
 		target:     t,
-		reporter:   b.reporter,
-		work:       filepath.Join(b.scratch.Dir, "work"),
+		reporter:   m.reporter,
+		overlay:    m.overlay,
+		work:       filepath.Join(m.dir, "work"),
 		link:       s.link,
 		importcfgs: map[string]string{},
 		inputs:     inputs,
@@ -43,14 +44,14 @@ func (b *Builder) learn(ctx context.Context, packages []*goPackage, inputs Input
 	for _, match := range packageFile.FindAllStringSubmatch(s.files[importcfgOf(s.link)], -1) {
 		outputs[match[1]] = match[2]
 	}
-	for _, p := range packages {
+	for _, p := range m.packages {
 		output := outputs[p.ImportPath]
 		if p.Export != "" {
 			d.archives[output] = p.Export
 		}
 		// A cached module imports an editable one when that replaces one of its dependencies.
 		if p.editable() || slices.ContainsFunc(d.units, p.imports) {
-			command := plainCommand(s.compiles[output], p)
+			command := plainCommand(s.compiles[output], p, m.overlay.actuals(p.files()))
 			d.addUnit(&unit{goPackage: p, output: output, command: command})
 			keepImportcfg(command)
 		}
@@ -67,20 +68,20 @@ func (d *direct) addUnit(u *unit) {
 	u.outlines = map[string]string{}
 	for _, path := range u.files() {
 		d.owners[path] = u
-		u.outlines[path] = outline(path)
+		u.outlines[path] = d.outline(path)
 	}
 }
 
 // plainCommand returns a compiler command less its files, if those are just the package's Go files. Otherwise, nil.
-func plainCommand(command []string, p *goPackage) []string {
+func plainCommand(command []string, p *goPackage, files []string) []string {
 	// The files come after -pack.
 	end := slices.Index(command, "-pack") + 1
 	namesFile := func(argument, file string) bool {
 		// go shortens a path that starts with the folder it last changed to.
-		return filepath.Base(argument) == file &&
-			strings.HasSuffix(filepath.Join(p.Dir, file), strings.TrimPrefix(argument, "."))
+		return filepath.Base(argument) == filepath.Base(file) &&
+			strings.HasSuffix(file, strings.TrimPrefix(argument, "."))
 	}
-	if end == 0 || !slices.EqualFunc(command[end:], p.GoFiles, namesFile) {
+	if end == 0 || !slices.EqualFunc(command[end:], files, namesFile) {
 		return nil
 	}
 	plainFlags := []string{"-o", "-trimpath", "-importcfg"}

@@ -18,6 +18,7 @@ type goPackage struct {
 	Export, BuildID                 string
 	Standard                        bool
 	GoFiles, Imports, EmbedPatterns []string
+	CgoFiles, SFiles                []string
 	DefaultGODEBUG                  string
 	Module                          *goModule
 	Error                           *struct{ Pos, Err string }
@@ -29,7 +30,7 @@ type goModule struct {
 }
 
 const listFields = "ImportPath,Dir,Name,Export,BuildID,Standard," +
-	"GoFiles,Imports,EmbedPatterns,DefaultGODEBUG,Module,Error"
+	"GoFiles,CgoFiles,SFiles,Imports,EmbedPatterns,DefaultGODEBUG,Module,Error"
 
 // editable reports whether a package is read from where people work, not from the module cache.
 func (p *goPackage) editable() bool {
@@ -45,6 +46,9 @@ func (p *goPackage) editable() bool {
 	return isMain || isVendored || isReplacedByFolder
 }
 
+// isOwn reports whether a package is the author's: editable, and not a vendored copy.
+func (p *goPackage) isOwn() bool { return p.editable() && p.Module != nil && p.Module.Dir != "" }
+
 func (p *goPackage) files() (paths []string) {
 	for _, name := range p.GoFiles {
 		paths = append(paths, filepath.Join(p.Dir, name))
@@ -52,11 +56,11 @@ func (p *goPackage) files() (paths []string) {
 	return paths
 }
 
-// list compiles the program without linking it, and returns its packages, dependencies first.
-// A package that does not compile gives an error beside the list.
+// list returns the program's packages, dependencies first. With the flag -export it compiles them too.
+// A package at fault gives an error beside the list.
 func (t Target) list(ctx context.Context, r report.Reporter, flags []string) ([]*goPackage, error) {
 	watch := &dependencyWatch{target: t, reporter: r}
-	argv := t.goArguments("list", append(flags, "-v", "-e", "-deps", "-export", "-json="+listFields))
+	argv := t.goArguments("list", append(flags, "-v", "-e", "-deps", "-json="+listFields))
 	out, _, err := runWith(ctx, r, t.Root, t.Environment(), argv, watch)
 	watch.end()
 	if err != nil {

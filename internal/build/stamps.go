@@ -2,12 +2,15 @@ package build
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/tfdev/tfdev/internal/private"
 )
 
 // A stamp tells that a file has changed without reading it.
@@ -22,6 +25,15 @@ func (s stamps) add(path string) {
 	}
 }
 
+// digest names the files and their stamps.
+func (s stamps) digest() string {
+	plain := make(map[string][2]int64, len(s))
+	for path, stamp := range s {
+		plain[path] = [2]int64{stamp.size, stamp.modified}
+	}
+	return private.Digest(plain)
+}
+
 // allBefore reports whether every file was last written before a moment.
 func (s stamps) allBefore(moment time.Time) bool {
 	for _, stamp := range s {
@@ -34,6 +46,12 @@ func (s stamps) allBefore(moment time.Time) bool {
 
 // scan stamps every input, with go's own program and settings.
 func (in Inputs) scan() stamps {
+	found := in.scanCode()
+	maps.Copy(found, in.scanEmbeds())
+	return found
+}
+
+func (in Inputs) scanCode() stamps {
 	found := stamps{}
 	program, _ := exec.LookPath("go")
 	config, _ := os.UserConfigDir()
@@ -51,6 +69,11 @@ func (in Inputs) scan() stamps {
 			}
 		}
 	}
+	return found
+}
+
+func (in Inputs) scanEmbeds() stamps {
+	found := stamps{}
 	for _, embed := range in.Embeds {
 		for _, match := range embed.Matches() {
 			_ = filepath.WalkDir(match, func(path string, _ fs.DirEntry, _ error) error {

@@ -3,6 +3,7 @@ package cycle
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/project"
@@ -13,6 +14,9 @@ import (
 // Options say how a Cycle runs.
 type Options struct {
 	PlanOnly bool
+	// Focus lets a run leave out of its build the types that the workspace does not use, unless the settings forbid it.
+	// Such a build is not installed, so the caller must call Idle between runs, and Settle at the end.
+	Focus bool
 	// Confirm asks a question about some objects. It is nil without a terminal.
 	Confirm func(ctx context.Context, question string, objects []string) bool
 	// Attached, if set, is a running provider that is used in place of a new build, and is not installed.
@@ -24,8 +28,10 @@ type Cycle struct {
 	tools     *toolset.Tools
 	opts      Options
 	workspace *workspace.Workspace
-	// applied is the id of the build that the last run applied, if it did.
-	applied string
+	// applied is the build that the last run applied, if it did.
+	applied build.Build
+	// behind says that the last build was focused, and that its whole one is not yet installed.
+	behind atomic.Bool
 	// declined says that the user has answered no to destroying on a rebuild.
 	declined bool
 }
@@ -52,17 +58,22 @@ func (c *Cycle) Open(ctx context.Context) (*workspace.Session, error) {
 	return c.workspace.Open(ctx, workspace.Own)
 }
 
-func (c *Cycle) build(ctx context.Context, saved []string, compiled func()) (build.Build, error) {
+func (c *Cycle) build(ctx context.Context, types, saved []string, compiled func()) (build.Build, error) {
 	if c.opts.Attached != nil {
 		return c.opts.Attached.Build, nil
 	}
-	return c.tools.Rebuild(ctx, saved, compiled)
+	b, err := c.tools.Rebuild(ctx, types, saved, compiled)
+	if b.Focused() {
+		c.behind.Store(!c.tools.HasInstalled(b.Source))
+	}
+	return b, err
 }
 
 func (c *Cycle) install(b build.Build) error {
-	if c.opts.Attached != nil {
+	if c.opts.Attached != nil || b.Focused() {
 		return nil
 	}
 	_, err := c.tools.Install(b)
+	c.behind.Store(false)
 	return err
 }

@@ -37,12 +37,15 @@ func (r *run) buildAndReset(ctx context.Context) (b build.Build, didReset bool, 
 		}
 	}
 	_ = r.phase(report.Build, func() error { // It is buildErr.
-		b, buildErr = r.build(ctx, r.Saved, func() { early.Go(resetEarly) })
+		if r.session.Outgrown() {
+			_ = r.Settle(ctx) // Without the whole build of the old source, the new build gets to destroy.
+		}
+		b, buildErr = r.build(ctx, r.focus(), r.Saved, func() { early.Go(resetEarly) })
 		return buildErr
 	})
 	close(linked)
 	early.Wait()
-	r.result.Rebuilt = didReset
+	r.result.Rebuilt, r.result.Focused = didReset, b.Focused()
 	if buildErr != nil {
 		r.result.Failed = report.Build
 		return b, didReset, buildErr

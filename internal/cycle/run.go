@@ -74,10 +74,10 @@ func (r *run) steps(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if r.IfRebuilt && b.ID == r.applied && !didReset {
-		return errors.Join(ErrUnchanged, r.awaitQuiet(ctx))
+	if r.IfRebuilt && b.ActsAs(r.applied) && !didReset {
+		return r.unchanged(ctx, b)
 	}
-	r.applied = ""
+	r.applied = build.Build{}
 	if err := r.awaitQuiet(ctx); err != nil {
 		return err
 	}
@@ -95,11 +95,28 @@ func (r *run) steps(ctx context.Context) error {
 	if err := r.init(ctx); err != nil {
 		return err
 	}
+	if b, err = r.widened(ctx, b); err != nil {
+		return err
+	}
+	r.result.Focused = b.Focused()
 	if err := r.apply(ctx, b); err != nil {
 		return err
 	}
-	r.applied = b.ID
+	r.applied = b
 	return nil
+}
+
+// unchanged ends a run whose build acts as the last one did.
+func (r *run) unchanged(ctx context.Context, b build.Build) error {
+	// It may be the whole build that a focused one stood for.
+	if err := r.phase(report.Install, func() error { return r.install(b) }); err != nil {
+		return err
+	}
+	r.applied = b
+	if err := r.session.Succeed(b); err != nil {
+		return err
+	}
+	return errors.Join(ErrUnchanged, r.awaitQuiet(ctx))
 }
 
 func (r *run) open(ctx context.Context) (err error) {
@@ -115,7 +132,7 @@ func (r *run) open(ctx context.Context) (err error) {
 
 func (r *run) buildOnly(ctx context.Context) error {
 	err := r.phase(report.Build, func() error {
-		_, err := r.build(ctx, r.Saved, nil)
+		_, err := r.build(ctx, nil, r.Saved, nil)
 		return err
 	})
 	return errors.Join(err, r.awaitQuiet(ctx))

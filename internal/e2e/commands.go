@@ -91,6 +91,8 @@ var commands = map[string]Command{
 		knobs := filepath.Join(folder(ts, args, 0), "internal", "provider", "knobs.go")
 		ts.Check(Replace(knobs, `stamp         = "`, `stamp         = "+`))
 	},
+	// grow makes the files provider large enough for focused builds: item1.go to item3.go each have a files_itemN.
+	"grow": func(ts *testscript.TestScript, _ []string) { ts.Check(grow(ts.MkAbs("."), 3)) },
 	// waitfile FILE waits until a file exists.
 	"waitfile": func(ts *testscript.TestScript, args []string) {
 		ts.Check(Until(func() bool { _, err := os.Stat(ts.MkAbs(args[0])); return err == nil }))

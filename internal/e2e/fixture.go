@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -31,6 +32,24 @@ func copyAround(from, dir string) error {
 		content, err := fs.ReadFile(source, name)
 		return errors.Join(err, os.WriteFile(path, content, 0o644))
 	})
+}
+
+// grow adds copies of its resource to the files provider in dir.
+// Comments make them long enough to be worth leaving out, and cost no time to compile.
+func grow(dir string, copies int) error {
+	const entry = "func() resource.Resource { return &item{} }"
+	dir = filepath.Join(dir, "internal", "provider")
+	original, err := os.ReadFile(filepath.Join(dir, "item.go"))
+	entries := entry + ",\n"
+	for i := 1; i <= copies; i++ {
+		item, model := fmt.Sprint("item", i), fmt.Sprint("model", i)
+		rename := strings.NewReplacer("type item", "type "+item, "*item", "*"+item, "&item", "&"+item,
+			"model", model, "typeSuffix", `"_`+item+`"`)
+		text := rename.Replace(string(original)) + strings.Repeat("// padding\n", 3000) + "func pad" + item + "() {}\n"
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, item+".go"), []byte(text), 0o644))
+		entries += rename.Replace(entry) + ",\n"
+	}
+	return errors.Join(err, Replace(filepath.Join(dir, "provider.go"), entry, entries))
 }
 
 // Replace changes every old to new in a file, which must have one, and saves it by rename.

@@ -15,6 +15,9 @@ import (
 // An Apply records what one apply used: the build, the configuration and the surroundings.
 type Apply struct {
 	Build string `json:"build,omitempty"`
+	// Source names what the build was made from, and Focus lists its types if it has not all of them.
+	Source string   `json:"source,omitempty"`
+	Focus  []string `json:"focus,omitempty"`
 	// Addresses are those that the provider was served under.
 	Addresses []string `json:"addresses,omitempty"`
 	// Snapshot names the stored copy of the configuration.

@@ -35,6 +35,7 @@ type Loop struct {
 	cycle   *cycle.Cycle
 	opts    Options
 	watcher *watch.Watcher
+	idle    idler
 	// saved and destroyed add up over cycles that a save cut short.
 	saved, destroyed []string
 	// unbuilt are the saves of cycles that failed before the build. The builder must still hear
@@ -71,8 +72,10 @@ func (l *Loop) Run(ctx context.Context) error {
 		owed := l.finish(ctx, done)
 		lastSave := l.await(ctx, meanwhile, owed)
 		if ctx.Err() != nil {
+			l.leave(ctx)
 			return ctx.Err()
 		}
+		l.idle.stop()
 		quiet = lastSave.Add(l.quietPeriod())
 	}
 }
@@ -84,6 +87,7 @@ func (l *Loop) await(ctx context.Context, latest saves, owed bool) time.Time {
 		if matters || owed || ctx.Err() != nil {
 			return latest.at
 		}
+		l.idle.start(ctx, l.cycle)
 		select {
 		case <-ctx.Done():
 		case <-l.opts.Rerun:
@@ -149,7 +153,7 @@ func (l *Loop) finish(ctx context.Context, o outcome) (owed bool) {
 		}
 		return true
 	case errors.Is(o.err, cycle.ErrUnchanged):
-		r.Report(report.Unchanged{Changed: l.saved})
+		r.Report(report.Unchanged{Changed: l.saved, Focused: o.result.Focused})
 	case !l.opts.Tests || o.err != nil:
 		r.Report(o.result)
 	}

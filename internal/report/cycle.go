@@ -15,7 +15,9 @@ type Cycle struct {
 	Phases  []Timing `json:"phases"`
 	Seconds float64  `json:"seconds"`
 	// Rebuilt says that the build differs from the one that last wrote the state.
-	Rebuilt   bool     `json:"rebuilt"`
+	Rebuilt bool `json:"rebuilt"`
+	// Focused says that the build left out types that the workspace does not use, and so was not installed.
+	Focused   bool     `json:"focused,omitempty"`
 	PlanOnly  bool     `json:"plan_only,omitempty"`
 	Destroyed []string `json:"destroyed"`
 	// Kept are the objects that the reset went around.
@@ -118,6 +120,8 @@ func (Watching) Type() string { return "watching" }
 // Unchanged says that a save gave the same build, so no cycle ran.
 type Unchanged struct {
 	Changed []string `json:"changed"`
+	// Focused says that code which the workspace does not use may have changed all the same.
+	Focused bool `json:"focused,omitempty"`
 }
 
 func (Unchanged) Type() string { return "unchanged" }

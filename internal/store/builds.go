@@ -21,9 +21,37 @@ func (s *Store) KeepBuild(b build.Build) (string, error) {
 	return path, plugin.Link(b.Path, path)
 }
 
+// Applied describes the build of the last apply. It has no path.
+func (s *Store) Applied() build.Build {
+	applied := s.record.Applied
+	return build.Build{ID: applied.Build, Source: applied.Source, Focus: applied.Focus}
+}
+
+// ReplaceApplied keeps b as the build of the last apply.
+func (s *Store) ReplaceApplied(b build.Build) error {
+	if _, err := s.KeepBuild(b); err != nil {
+		return err
+	}
+	s.record.Applied.Build, s.record.Applied.Source, s.record.Applied.Focus = b.ID, b.Source, b.Focus
+	return s.save()
+}
+
+// KeepWhole keeps a whole build under its source's name, if the last apply had a focused build of that source.
+func (s *Store) KeepWhole(b build.Build) error {
+	if applied := s.Applied(); !applied.Focused() || applied.Source != b.Source || !Known(s.files.Dir) {
+		return nil
+	}
+	_, err := s.KeepBuild(build.Build{ID: b.Source, Path: b.Path})
+	return err
+}
+
 // LastBuild returns the build of the last apply, if it is still there.
-func (s *Store) LastBuild() (build.Build, bool) {
-	id := s.record.Applied.Build
+func (s *Store) LastBuild() (build.Build, bool) { return s.kept(s.record.Applied.Build) }
+
+// LastWhole returns the build that KeepWhole kept for the last apply, if there is one.
+func (s *Store) LastWhole() (build.Build, bool) { return s.kept(s.record.Applied.Source) }
+
+func (s *Store) kept(id string) (build.Build, bool) {
 	entries, _ := os.ReadDir(s.Path("builds", id))
 	if id == "" || len(entries) == 0 {
 		return build.Build{}, false
@@ -91,7 +119,7 @@ func (s *Store) needed() (map[string]bool, error) {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
-		needed[r.Applied.Build], needed[r.Applied.Snapshot] = true, true
+		needed[r.Applied.Build], needed[r.Applied.Source], needed[r.Applied.Snapshot] = true, true, true
 		if r.Running != nil {
 			needed[r.Running.Apply.Build], needed[r.Running.Apply.Snapshot] = true, true
 		}

@@ -40,8 +40,14 @@ type lastInstall struct {
 
 // An installation is the last one that this process made.
 type installation struct {
-	build string
-	at    time.Time
+	build, source string
+	at            time.Time
+}
+
+// HasInstalled reports whether the plugin path still has this process's build of a source.
+func (t *Tools) HasInstalled(source string) bool {
+	root, err := plugin.Root()
+	return err == nil && t.installed.source == source && t.installed.at.Equal(modified(t.Package().Path(root)))
 }
 
 // InstalledAt returns when this process last put a build on the plugin path. It is zero if it has not.
@@ -52,7 +58,7 @@ func (t *Tools) Package() plugin.Package {
 	return plugin.Package{Address: t.Project.Local(), Version: t.Project.Settings.Version, Platform: t.Engine.Platform}
 }
 
-// Install puts a build on the plugin path, under the local address.
+// Install puts a whole build on the plugin path, under the local address.
 func (t *Tools) Install(b build.Build) (Installed, error) {
 	pkg := t.Package()
 	root, err := plugin.Root()
@@ -61,6 +67,7 @@ func (t *Tools) Install(b build.Build) (Installed, error) {
 		return result, err
 	}
 	if at := modified(result.Path); !at.IsZero() && t.installed.build == b.ID && t.installed.at.Equal(at) {
+		t.installed.source = b.Source
 		return result, nil
 	}
 	if err := pkg.Install(root, b.Path); err != nil {
@@ -70,7 +77,7 @@ func (t *Tools) Install(b build.Build) (Installed, error) {
 			Fix:    "Make that folder writable, and stop any engine that is running the provider.",
 		}
 	}
-	t.installed = installation{b.ID, modified(result.Path)}
+	t.installed = installation{b.ID, b.Source, modified(result.Path)}
 	return result, uninstallEarlierName(t.Project)
 }
 

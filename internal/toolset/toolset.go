@@ -161,13 +161,19 @@ func (t *Tools) ForNewWorkspace(dir string, vars ...tfconf.Var) *Tools {
 }
 
 // Build returns the build of the present source.
-func (t *Tools) Build(ctx context.Context) (build.Build, error) { return t.Rebuild(ctx, nil, nil) }
+func (t *Tools) Build(ctx context.Context) (build.Build, error) { return t.Rebuild(ctx, nil, nil, nil) }
 
-// Rebuild is Build after a save. Its arguments are those of build.Builder.Build.
-func (t *Tools) Rebuild(ctx context.Context, saved []string, compiled func()) (build.Build, error) {
+// Rebuild is Build after a save. Its arguments are those of build.Builder.BuildFor: with no types, the build is whole.
+func (t *Tools) Rebuild(ctx context.Context, types, saved []string, compiled func()) (build.Build, error) {
 	defer report.Building(t.Reporter, "%s", t.Project.Name)()
-	return t.builder.Build(ctx, saved, compiled)
+	return t.builder.BuildFor(ctx, types, saved, compiled)
 }
+
+// Prepare gets ready for the next focused build.
+func (t *Tools) Prepare(ctx context.Context) { t.builder.Prepare(ctx) }
+
+// Complete returns the whole build of the last build's source.
+func (t *Tools) Complete(ctx context.Context) (build.Build, error) { return t.builder.Complete(ctx) }
 
 // Inputs returns what the last build read.
 func (t *Tools) Inputs() build.Inputs { return t.builder.Inputs() }

@@ -43,6 +43,14 @@ func (u *UI) cause(changed []string) string {
 	return fmt.Sprintf("%s +%d", u.clean(filepath.Base(changed[0])), len(changed)-1)
 }
 
+func (u *UI) printUnchanged(event report.Unchanged) {
+	text := "same build, nothing to do"
+	if event.Focused {
+		text = "compiles; no change to the code that the workspace uses"
+	}
+	u.write(u.Out, u.out.dim(clock()+" · "+u.cause(event.Changed)+"  "+text))
+}
+
 func (u *UI) printCycle(c report.Cycle) {
 	u.stopProgress()
 	margin := "  "

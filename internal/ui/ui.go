@@ -99,7 +99,7 @@ func (u *UI) Report(event report.Event) {
 	case report.Watching:
 		u.printWatching(event)
 	case report.Unchanged:
-		u.write(u.Out, u.out.dim(clock()+" · "+u.cause(event.Changed)+"  same build, nothing to do"))
+		u.printUnchanged(event)
 	case report.Result:
 		var lines []string
 		for _, line := range event.Lines() {

@@ -27,7 +27,8 @@ var terminalVariable = regexp.MustCompile(`^(` +
 func (s *Session) describeApply(b build.Build, snapshot sandbox.Snapshot) ledger.Apply {
 	connection := s.config.Connection(s.providerSources())
 	apply := ledger.Apply{
-		Build: b.ID, Snapshot: snapshot.Name(), Connection: private.Digest(connection.Texts),
+		Build: b.ID, Source: b.Source, Focus: b.Focus,
+		Snapshot: snapshot.Name(), Connection: private.Digest(connection.Texts),
 		Parts: map[string]string{}, Environment: map[string]string{},
 		Files: map[string]string{}, Variables: map[string]string{},
 	}

@@ -35,8 +35,8 @@ type Result struct {
 	Planned []engine.Change
 }
 
-// Rebuilt reports whether another build than b wrote the state last.
-func (s *Session) Rebuilt(b build.Build) bool { return s.store.Record().Applied.Build != b.ID }
+// Rebuilt reports whether other code than b's wrote the state last.
+func (s *Session) Rebuilt(b build.Build) bool { return !b.ActsAs(s.store.Applied()) }
 
 // Apply applies the present configuration with b. It stops first if that would destroy a kept object.
 func (s *Session) Apply(ctx context.Context, b build.Build, opts ApplyOptions) (Result, error) {

@@ -61,7 +61,7 @@ type destruction struct {
 }
 
 func (d *destruction) run(ctx context.Context, newer func() (build.Build, error)) error {
-	old, haveOld := d.store.LastBuild()
+	old, haveOld := d.oldBuild()
 	if haveOld && d.tryBuild(ctx, old) {
 		return nil
 	}
