@@ -9,35 +9,45 @@ import (
 	"strings"
 )
 
-func watching(l *lab, lines int) contender {
-	root := l.provider("watched", lines)
-	watch := l.start(root, "tfdev", "watch", "--json")
+func watching(l *lab, s subject, label string, flags ...string) contender {
+	p := s.create(l, "watched")
+	// Each has a plugin path of its own, as their providers have one name.
+	argv := []string{"env", "HOME=" + filepath.Dir(p.root), "tfdev", "watch", "--json"}
+	watch := l.start(p.root, append(argv, flags...)...)
+	var focused bool
 	finish := func(goChanged bool) []timing {
 		var cycle struct {
 			Phases             []timing
 			Destroyed, Changes []json.RawMessage
+			Focused            bool
 		}
 		line := watch.await(`"type":"cycle"`)
 		check(json.Unmarshal([]byte(line), &cycle))
-		destroyedOne := len(cycle.Destroyed) == 1
-		if len(cycle.Changes) != 1 || destroyedOne != goChanged {
+		destroyedAll := len(cycle.Destroyed) == len(cycle.Changes)
+		if len(cycle.Changes) == 0 || destroyedAll != goChanged {
 			panic("the cycle did not do its work: " + line)
 		}
+		focused = cycle.Focused
 		return cycle.Phases
 	}
+	rest := func() {
+		if focused {
+			watch.await(`"type":"installed"`)
+		}
+	}
 	finish(false)
-	return contender{name: "tfdev watch", root: root, pid: watch.pid, finish: finish}
+	return contender{provider: p, label: label, pid: watch.pid, finish: finish, rest: rest}
 }
 
 var apply = []string{"terraform", "apply", "-auto-approve", "-no-color"}
 
 // byHand is the usual Makefile. It leaves the last build's objects behind, where tfdev destroys them.
-func byHand(l *lab, lines int) contender {
-	const binary = "terraform-provider-manual"
-	root := l.provider("manual", lines)
+func byHand(l *lab, s subject) contender {
+	p := s.create(l, "manual")
+	root, binary := p.root, "terraform-provider-"+p.name
 	workspace := filepath.Join(root, "testenv")
 	platform := runtime.GOOS + "_" + runtime.GOARCH
-	plugins := filepath.Join(l.dir, ".terraform.d", "plugins", "terraform.local", "local", "manual", "0.0.1", platform)
+	plugins := filepath.Join(l.dir, ".terraform.d", "plugins", "terraform.local", "local", p.name, "0.0.1", platform)
 	finish := func(goChanged bool) (phases []timing) {
 		if goChanged {
 			phases = append(phases, timing{"build", l.time(root, "go", "build", "-o", binary)})
@@ -50,7 +60,7 @@ func byHand(l *lab, lines int) contender {
 		return append(phases, timing{"apply", l.time(workspace, apply...)})
 	}
 	finish(true)
-	return contender{name: "hand recipe", root: root, finish: finish}
+	return contender{provider: p, label: "hand recipe", finish: finish}
 }
 
 const devOverrides = `provider_installation {
@@ -61,16 +71,17 @@ const devOverrides = `provider_installation {
 `
 
 // overridden returns a provider, and the variable that makes the engine run the build in its bin/.
-func overridden(l *lab, name string, lines int) (root, variable string) {
-	root = l.provider(name, lines)
-	config := filepath.Join(root, "dev.tfrc")
-	write(config, fmt.Sprintf(devOverrides, name, filepath.Join(root, "bin")))
-	return root, "TF_CLI_CONFIG_FILE=" + config
+func overridden(l *lab, name string, s subject) (p provider, variable string) {
+	p = s.create(l, name)
+	config := filepath.Join(p.root, "dev.tfrc")
+	write(config, fmt.Sprintf(devOverrides, name, filepath.Join(p.root, "bin")))
+	return p, "TF_CLI_CONFIG_FILE=" + config
 }
 
 // overriding applies over the old state, so an edit to Create shows nothing.
-func overriding(l *lab, lines int) contender {
-	root, variable := overridden(l, "overridden", lines)
+func overriding(l *lab, s subject) contender {
+	p, variable := overridden(l, "overridden", s)
+	root := p.root
 	finish := func(goChanged bool) (phases []timing) {
 		if goChanged {
 			phases = append(phases, timing{"build", l.time(root, "go", "build", "-o", "bin/")})
@@ -78,7 +89,7 @@ func overriding(l *lab, lines int) contender {
 		return append(phases, timing{"apply", l.withEnv(variable).time(filepath.Join(root, "testenv"), apply...)})
 	}
 	finish(true)
-	return contender{name: "dev_overrides", root: root, finish: finish}
+	return contender{provider: p, label: "dev_overrides", finish: finish}
 }
 
 const airConfig = `[build]
@@ -88,9 +99,10 @@ include_ext = ["go", "tf"]
 `
 
 // withAir runs the dev_overrides script on every save, with air's own default delay.
-func withAir(l *lab, lines int) contender {
+func withAir(l *lab, s subject) contender {
 	l.run(l.dir, "go", "install", "github.com/air-verse/air@v1.67.4")
-	root, variable := overridden(l, "aired", lines)
+	p, variable := overridden(l, "aired", s)
+	root := p.root
 	script := fmt.Sprintf("go build -o bin/ && cd testenv && %s %s", variable, strings.Join(apply, " "))
 	write(filepath.Join(root, ".air.toml"), fmt.Sprintf(airConfig, script))
 	air := l.start(root, "air")
@@ -99,5 +111,5 @@ func withAir(l *lab, lines int) contender {
 		return nil
 	}
 	finish(true)
-	return contender{name: "air", root: root, pid: air.pid, finish: finish}
+	return contender{provider: p, label: "air", pid: air.pid, finish: finish}
 }

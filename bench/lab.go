@@ -95,7 +95,7 @@ func (l *lab) start(dir string, argv ...string) background {
 // await returns the next line that holds some text. It panics if a cycle fails, or the program ends first.
 func (b background) await(text string) string {
 	// Killing a program that hangs ends its output, and so the loop below.
-	timeout := time.AfterFunc(2*time.Minute, func() { _ = must(os.FindProcess(b.pid)).Kill() })
+	timeout := time.AfterFunc(10*time.Minute, func() { _ = must(os.FindProcess(b.pid)).Kill() })
 	defer timeout.Stop()
 	var output strings.Builder
 	for {
@@ -109,28 +109,3 @@ func (b background) await(text string) string {
 		}
 	}
 }
-
-// provider writes a provider with tfdev new.
-// It grows it to this many lines by copying its resource within its package.
-func (l *lab) provider(name string, lines int) string {
-	root := filepath.Join(must(os.MkdirTemp(l.dir, "")), "terraform-provider-"+name)
-	l.run(l.dir, "tfdev", "new", name, "--dir", root)
-	resource, registered := read(resourceFile(root)), ""
-	for i := range lines / strings.Count(resource, "\n") {
-		rename := strings.NewReplacer("example", fmt.Sprint("copy", i), "Example", fmt.Sprint("Copy", i))
-		// The module path has the word too.
-		head, body, _ := strings.Cut(resource, "\n)\n")
-		path := filepath.Join(root, "internal", "provider", fmt.Sprintf("copy%d.go", i))
-		write(path, head+"\n)\n"+rename.Replace(body))
-		registered += rename.Replace("NewExampleResource,\n")
-	}
-	list := filepath.Join(root, "internal", "provider", "provider.go")
-	write(list, strings.Replace(read(list), "NewExampleResource,", registered+"NewExampleResource,", 1))
-	return root
-}
-
-func resourceFile(root string) string {
-	return filepath.Join(root, "internal", "provider", "example_resource.go")
-}
-
-func configFile(root string) string { return filepath.Join(root, "testenv", "main.tf") }

@@ -1,6 +1,7 @@
 // Command bench measures tfdev against what it replaces. docs/performance.md has the method and the figures.
 //
-//	go run ./bench [-rounds N] [loop|large|watcher|many|import|release]...
+//	go run ./bench [-rounds N] [loop|large|packages|sdk|scaling|watcher|many|import|release]...
+//	go run ./bench -dir DIR -name NAME -file FILE yours
 package main
 
 import (
@@ -16,15 +17,26 @@ import (
 )
 
 var rounds = flag.Int("rounds", 9,
-	"how many timed turns each contender gets in loop and large; the others take a third")
+	"how many timed turns each contender gets from a save to its result; other benchmarks take a third")
+
+// These describe the provider of the benchmark yours.
+var (
+	yourDir  = flag.String("dir", "", "a provider's folder, whose testenv/ makes some objects, under the local address")
+	yourName = flag.String("name", "", "that provider's name")
+	yourFile = flag.String("file", "", `a file of their code, within the folder, with a string "Cannot create" to edit`)
+)
 
 var benchmarks = map[string]func(*lab){
-	"loop":    func(l *lab) { loop(l, 0) },
-	"large":   func(l *lab) { loop(l, 75_000) },
-	"watcher": watcher,
-	"many":    many,
-	"import":  importing,
-	"release": release,
+	"loop":     small,
+	"large":    func(l *lab) { large(l, shape{lines: 75_000}, edits...) },
+	"packages": func(l *lab) { large(l, shape{lines: 300_000, services: 30}, edits...) },
+	"sdk":      func(l *lab) { large(l, shape{lines: 75_000, sdk: true}, edits...) },
+	"yours":    func(l *lab) { large(l, yours{*yourDir, *yourName, *yourFile}, goEdit) },
+	"scaling":  scaling,
+	"watcher":  watcher,
+	"many":     many,
+	"import":   importing,
+	"release":  release,
 }
 
 func main() {

@@ -54,14 +54,28 @@ func peak(measure func() float64, work func()) (most float64) {
 }
 
 // processorSeconds returns how much processor time a process has used itself.
-func processorSeconds(pid int) float64 {
+func processorSeconds(pid int) float64 { return ticks(pid, "utime", "stime") }
+
+// familySeconds adds that of its descendants that have ended.
+func familySeconds(pid int) float64 { return ticks(pid, "utime", "stime", "cutime", "cstime") }
+
+// ticks adds up some of a process's times, which Linux gives in hundredths of a second.
+func ticks(pid int, names ...string) (seconds float64) {
+	places := map[string]int{"utime": 11, "stime": 12, "cutime": 13, "cstime": 14}
 	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 	_, rest, found := strings.Cut(string(stat), ") ")
 	if !found {
 		return 0
 	}
-	fields := strings.Fields(rest)
-	// These are utime and stime, in hundredths of a second.
-	user, system := must(strconv.Atoi(fields[11])), must(strconv.Atoi(fields[12]))
-	return float64(user+system) / 100
+	for _, name := range names {
+		seconds += float64(must(strconv.Atoi(strings.Fields(rest)[places[name]]))) / 100
+	}
+	return seconds
+}
+
+// load returns the machine's load average over the last minute.
+func load() (average float64) {
+	text, _ := os.ReadFile("/proc/loadavg")
+	_, _ = fmt.Sscan(string(text), &average)
+	return average
 }

@@ -26,7 +26,8 @@ changelog:
 
 // release times a release up to the upload, each of a new commit and a new major version, with go's cache warm.
 func release(l *lab) {
-	root := l.provider("shipped", 0)
+	p := shape{}.create(l, "shipped")
+	root := p.root
 	write(filepath.Join(root, ".goreleaser.yml"), goreleaserFile)
 	l.run(root, "tfdev", "release", "keygen", "--dir", l.dir)
 	git := func(args string) {
@@ -43,7 +44,7 @@ func release(l *lab) {
 	for round := range *rounds + 1 {
 		for i, command := range commands {
 			version++
-			write(goEdit.file(root), goEdit.edited(root))
+			write(goEdit.file(p), goEdit.edited(p))
 			git("add .")
 			git("commit -m next")
 			git(fmt.Sprintf("tag v%d.0.0", version))

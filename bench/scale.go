@@ -14,7 +14,8 @@ import (
 // watcher measures the watcher on a tree of 20,000 Go files.
 func watcher(l *lab) {
 	defer l.stop()
-	root := l.provider("wide", 0)
+	p := shape{}.create(l, "wide")
+	root := p.root
 	source := "package p\n" + strings.Repeat("// Some forty characters of a comment.\n", 100)
 	for i := range 20_000 {
 		write(filepath.Join(root, "internal", fmt.Sprint("p", i/20), fmt.Sprint("f", i, ".go")), source)
@@ -52,15 +53,16 @@ exit $code
 // many measures what tfdev adds to the engine commands that it runs, which a wrapper times.
 func many(l *lab) {
 	defer l.stop()
-	root := l.provider("many", 0)
-	config := configFile(root)
+	p := shape{}.create(l, "many")
+	root := p.root
+	config := p.config()
 	write(config, read(config)+fmt.Sprintf(manyResources, manyObjects))
 	log, wrapper := filepath.Join(l.dir, "engine.times"), filepath.Join(l.dir, "timed-terraform")
 	write(wrapper, fmt.Sprintf(timingWrapper, must(exec.LookPath("terraform")), log))
 	check(os.Chmod(wrapper, 0o755))
 	watch := l.start(root, "tfdev", "watch", "--json", "--engine", wrapper)
 	watch.await(`"type":"cycle"`)
-	c := contender{root: root, finish: func(bool) []timing {
+	c := contender{provider: p, finish: func(bool) []timing {
 		watch.await(`"type":"cycle"`)
 		return nil
 	}}
@@ -68,7 +70,7 @@ func many(l *lab) {
 		var totals, shares []float64
 		for range fewRounds() {
 			write(log, "")
-			total, _ := e.turn(c)
+			total := e.turn(c).seconds
 			engine := 0.0
 			for pair := range slices.Chunk(strings.Fields(read(log)), 2) {
 				engine += must(strconv.ParseFloat(pair[1], 64)) - must(strconv.ParseFloat(pair[0], 64))
@@ -90,7 +92,8 @@ provider "imported" {}
 
 // importing times tfdev import --apply against the engine's generating plan, second plan and apply.
 func importing(l *lab) {
-	root, variable := overridden(l, "imported", 0)
+	p, variable := overridden(l, "imported", shape{})
+	root := p.root
 	var list, blocks strings.Builder
 	for i := range manyObjects {
 		object := fmt.Sprintf(`{"configurable_attribute": "id%d"}`, i/2)
