@@ -47,6 +47,7 @@ linters:
             - github.com/tfdev/tfdev/internal/private$
             - github.com/tfdev/tfdev/internal/proc$
             - github.com/tfdev/tfdev/internal/project$
+            - github.com/tfdev/tfdev/internal/reach$
             - github.com/tfdev/tfdev/internal/release/asset$
             - github.com/tfdev/tfdev/internal/release/github$
             - github.com/tfdev/tfdev/internal/release/recipe$
@@ -426,7 +427,7 @@ linters:
           deny: *tfdev
           allow:
             - github.com/tfdev/tfdev/internal/textfile$
-        textfile-self:
+        textfile-self-reach:
           files: ["**/internal/{textfile,self,reach}/*.go", "!$test"]
           list-mode: lax
           deny: *tfdev

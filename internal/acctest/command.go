@@ -12,18 +12,18 @@ import (
 
 const allPackages = "./..."
 
-func (j Job) args(g gate, env project.Env, run string) []string {
+func (j Job) args(g gate, env project.Env, b batch) []string {
 	args := []string{"test", "-json", "-count=1", "-timeout=2h", "-fullpath"}
 	// go takes one overlay, and the user's own matters more. An interrupt then waits for a package's every test.
 	if !strings.Contains(env["GOFLAGS"], "-overlay") {
 		args = append(args, "-overlay="+g.path(overlayFile))
 	}
 	args = append(args, j.tagFlags()...)
-	if run != "" {
-		args = append(args, "-run="+run)
+	if b.run != "" {
+		args = append(args, "-run="+b.run)
 	}
 	if len(readGoArgs(j.Args).packages) == 0 {
-		args = append(args, allPackages)
+		args = append(args, b.packages...)
 	}
 	return append(args, j.Args...)
 }

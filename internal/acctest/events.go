@@ -1,6 +1,10 @@
 package acctest
 
-import "github.com/tfdev/tfdev/internal/report"
+import (
+	"slices"
+
+	"github.com/tfdev/tfdev/internal/report"
+)
 
 // A Status is how a test ended, in go test's word.
 type Status string
@@ -11,6 +15,37 @@ const (
 	Fail Status = "fail"
 	Skip Status = "skip"
 )
+
+// Affected is the tests that some changes can reach. It comes before they run.
+type Affected struct {
+	Since string   `json:"since"`
+	Tests []Choice `json:"tests"`
+	// Of counts the tests that they were chosen from.
+	Of int `json:"of"`
+}
+
+// A Choice is one test, with a reason that reads on from its name.
+type Choice struct {
+	Name    string `json:"name"`
+	Package string `json:"package"`
+	Why     string `json:"why"`
+}
+
+func (Affected) Type() string { return "affected" }
+
+// Lines has one for each test, unless all are chosen for one reason.
+func (a Affected) Lines() []report.Line {
+	of := report.Count(a.Of, "test")
+	lines := []report.Line{report.Plain.Linef("the changes since %s can reach %d of %s", a.Since, len(a.Tests), of)}
+	hasOtherReason := func(c Choice) bool { return c.Why != a.Tests[0].Why }
+	if len(a.Tests) == a.Of && a.Of > 1 && !slices.ContainsFunc(a.Tests, hasOtherReason) {
+		return append(lines, report.Dim.Linef("  each %s", a.Tests[0].Why))
+	}
+	for _, c := range a.Tests {
+		lines = append(lines, report.Dim.Linef("  %s %s", c.Name, c.Why))
+	}
+	return lines
+}
 
 // A Test is one top-level test that has ended.
 type Test struct {

@@ -10,12 +10,12 @@ import (
 	"github.com/tfdev/tfdev/internal/report"
 )
 
-// finish reports the failures, and then the summary. exit is how go test ended.
-func (t *tally) finish(ctx context.Context, stderr string, exit error) error {
+// finish reports the failures, and then the summary.
+func (t *tally) finish(ctx context.Context) error {
 	t.endProgress()
 	problems := t.failures
 	if ctx.Err() == nil {
-		problems = append(problems, t.otherProblems(stderr, exit)...)
+		problems = append(problems, t.otherProblems()...)
 	}
 	const shown = 10
 	r := t.job.Reporter
@@ -40,15 +40,16 @@ func (t *tally) finish(ctx context.Context, stderr string, exit error) error {
 }
 
 // otherProblems returns what is wrong with a whole run, apart from its failed tests. A run that tested nothing fails.
-func (t *tally) otherProblems(stderr string, exit error) report.Problems {
+func (t *tally) otherProblems() report.Problems {
 	const tagsFix = "Tests behind a build tag need test.tags in tfdev.yaml."
 	switch {
-	case exit != nil && t.compilerOutput.Len() > 0:
-		return build.Problems(t.job.Project.Root, t.compilerOutput.String(), exit)
+	case t.failedToCompile():
+		return build.Problems(t.job.Project.Root, t.compilerOutput.String(), t.exit)
 	case len(t.failures) > 0:
 		return nil
-	case exit != nil:
-		return report.Problems{{What: "go test failed", Detail: cmp.Or(strings.TrimSpace(stderr), exit.Error())}}
+	case t.exit != nil:
+		detail := cmp.Or(strings.TrimSpace(t.stderr.String()), t.exit.Error())
+		return report.Problems{{What: "go test failed", Detail: detail}}
 	case t.summary.Passed > 0:
 		return nil
 	case t.summary.Skipped > 0:

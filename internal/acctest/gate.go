@@ -3,6 +3,7 @@ package acctest
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,30 +24,31 @@ type gate struct {
 	*private.Scratch
 }
 
-// The gate's folder holds these, beside the copies of the test files.
+// The gate's folder holds these, beside the copies of the files.
 const (
 	overlayFile = "overlay.json"
 	marksDir    = "at-work"
 	shutFile    = "shut"
 )
 
-// newGate puts a gate before the tests of the module in root.
-func newGate(root string) (gate, error) {
+// newGate puts a gate before the tests of the module in root. texts take the place of some files, by path.
+func newGate(root string, texts map[string][]byte) (gate, error) {
 	temp, err := private.NewTemp()
 	if err != nil {
 		return gate{}, err
 	}
 	g := gate{temp}
-	if err := g.write(root); err != nil {
+	if err := g.write(root, withGates(root, texts)); err != nil {
 		g.Close()
 		return gate{}, err
 	}
 	return g, nil
 }
 
-func (g gate) write(root string) error {
-	var overlay struct{ Replace map[string]string }
-	overlay.Replace = map[string]string{}
+// withGates returns the texts, and those of all other files that have tests, with each test at the gate.
+func withGates(root string, texts map[string][]byte) map[string][]byte {
+	all := map[string][]byte{}
+	maps.Copy(all, texts)
 	for _, dir := range source.Dirs(root) {
 		entries, _ := os.ReadDir(dir) // go reports what cannot be read.
 		for i, entry := range entries {
@@ -54,17 +56,27 @@ func (g gate) write(root string) error {
 				continue
 			}
 			path := filepath.Join(dir, entry.Name())
-			text, _ := os.ReadFile(path)
-			gated, hasTests := withGate(path, text, i)
-			if !hasTests {
-				continue
+			text, isGiven := texts[path]
+			if !isGiven {
+				text, _ = os.ReadFile(path)
 			}
-			// go runs in root, and may know it by another path than tfdev does.
-			relative, _ := filepath.Rel(root, path)
-			overlay.Replace[relative] = g.path(fmt.Sprint(len(overlay.Replace), "_test.go"))
-			if err := os.WriteFile(overlay.Replace[relative], gated, 0o600); err != nil {
-				return err
+			if gated, hasTests := withGate(path, text, i); hasTests {
+				all[path] = gated
 			}
+		}
+	}
+	return all
+}
+
+func (g gate) write(root string, texts map[string][]byte) error {
+	var overlay struct{ Replace map[string]string }
+	overlay.Replace = map[string]string{}
+	for path, text := range texts {
+		// go runs in root, and may know it by another path than tfdev does.
+		relative, _ := filepath.Rel(root, path)
+		overlay.Replace[relative] = g.path(fmt.Sprint(len(overlay.Replace), "_", filepath.Base(path)))
+		if err := os.WriteFile(overlay.Replace[relative], text, 0o600); err != nil {
+			return err
 		}
 	}
 	data, _ := json.Marshal(overlay)

@@ -61,7 +61,7 @@ func (l listener) Report(e report.Event) {
 }
 
 func TestAnInterruptWaitsForATestThatNoEventHasToldOf(t *testing.T) {
-	g, err := newGate(t.TempDir())
+	g, err := newGate(t.TempDir(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

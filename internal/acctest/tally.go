@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tfdev/tfdev/internal/reach"
 	"github.com/tfdev/tfdev/internal/report"
 )
 
@@ -44,6 +45,11 @@ type tally struct {
 	failures       report.Problems
 	warnings       report.Problems
 	compilerOutput strings.Builder
+	// ended has the tests that have a result.
+	ended map[testID]bool
+	// stderr and exit are go test's.
+	stderr strings.Builder
+	exit   error
 }
 
 func newTally(j Job) *tally {
@@ -52,7 +58,8 @@ func newTally(j Job) *tally {
 		pattern:       pattern,
 		job:           j,
 		began:         time.Now(),
-		endProgress:   report.Busy(j.Reporter, "compiling the tests"),
+		endProgress:   func() {},
+		ended:         map[testID]bool{},
 		outputs:       map[testID]*output{},
 		subtestPassed: map[testID]bool{},
 		programs:      map[string]*program{},
@@ -134,7 +141,11 @@ func (t *tally) showProgress() {
 	} else if n > 1 {
 		text = fmt.Sprintf("running %s and %d more", t.running[0].name, n-1)
 	}
-	// The new line starts before the old one ends, so that there is no gap.
+	t.say(text)
+}
+
+// say starts a new line of progress before the old one ends, so that there is no gap.
+func (t *tally) say(text string) {
 	endPrevious := t.endProgress
 	t.endProgress = report.Busy(t.job.Reporter, "%s", text)
 	endPrevious()
@@ -175,7 +186,20 @@ func (t *tally) endTest(id testID, status Status, seconds float64) {
 		t.programs[id.pkg].hasFailedTest = true
 		t.addFailure(id, id.name+" failed")
 	}
+	t.ended[id] = true
 	t.job.Reporter.Report(test)
+}
+
+func (t *tally) failedToCompile() bool { return t.exit != nil && t.compilerOutput.Len() > 0 }
+
+// cutOff returns those of some tests that a compile error or a crash has left with no result.
+func (t *tally) cutOff(tests []reach.Test) []reach.Test {
+	if t.exit == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(tests), func(test reach.Test) bool {
+		return t.ended[testID{pkg: test.Package, name: test.Name}]
+	})
 }
 
 func (t *tally) addFailure(id testID, what string) {

@@ -16,9 +16,6 @@ import (
 	"github.com/tfdev/tfdev/internal/report"
 )
 
-// leastCut is how many lines a focused build must leave out to be worth its while: some tenths of a second's worth.
-const leastCut = 5000
-
 // errTooSmall is the usual reason for a whole build, and not worth telling.
 var errTooSmall = errors.New("too little would be left out")
 
@@ -73,10 +70,12 @@ func (b *Builder) buildFocused(ctx context.Context, compiled func()) (Build, err
 	return b.focus(ctx, now, compiled)
 }
 
-// mayFocus spares a small provider all the work.
-func (b *Builder) mayFocus() bool {
+func (b *Builder) mayFocus() bool { return len(b.wanted) > 0 && b.mayBeLarge() }
+
+// mayBeLarge spares a small provider all the work.
+func (b *Builder) mayBeLarge() bool {
 	const bytesInShortLine = 10
-	return len(b.wanted) > 0 && b.good != nil && b.good.size() > leastCut*bytesInShortLine
+	return b.good != nil && b.good.size() > reach.LeastCut*bytesInShortLine
 }
 
 // lookAndList reads the source, and asks go for its packages if those may have changed.
@@ -170,30 +169,65 @@ func (b *Builder) isPrepared() bool { return b.part.Source == b.good.source && b
 
 // plan returns what the focused build of a snapshot keeps, and what must be seen to compile.
 func (b *Builder) plan(ctx context.Context, now *snapshot) (*reach.Cut, reach.Doubt, error) {
+	doubt, err := b.doubt(ctx, now)
+	if err != nil {
+		return nil, doubt, err
+	}
+	cut, err := now.program.Focus(b.wanted, b.part.Focus)
+	if err != nil {
+		return nil, doubt, err
+	}
+	if !cut.Pays() {
+		return nil, doubt, errTooSmall
+	}
+	left, gone := cut.Lines()
+	b.reporter.Report(report.Trace{Text: fmt.Sprintf("focused build: %d of %d lines", left, left+gone)})
+	return cut, doubt, nil
+}
+
+// doubt parses a snapshot, and returns what may have stopped compiling since the last good one.
+func (b *Builder) doubt(ctx context.Context, now *snapshot) (reach.Doubt, error) {
 	if strings.Contains(b.Target.Env["GOFLAGS"], "-overlay") {
-		return nil, reach.Doubt{}, errors.New("GOFLAGS has an overlay, and go takes only one")
+		return reach.Doubt{}, errors.New("GOFLAGS has an overlay, and go takes only one")
 	}
 	if now.inputs.isEmbedded(slices.Collect(maps.Keys(now.files))...) {
-		return nil, reach.Doubt{}, errors.New("the provider embeds its own Go files")
+		return reach.Doubt{}, errors.New("the provider embeds its own Go files")
 	}
 	before, err := b.good.parse(ctx, b.Target.Name)
 	if err != nil {
-		return nil, reach.Doubt{}, err
+		return reach.Doubt{}, err
 	}
 	program, err := now.parse(ctx, b.Target.Name)
 	if err != nil {
-		return nil, reach.Doubt{}, err
+		return reach.Doubt{}, err
 	}
-	cut, err := program.Focus(b.wanted, b.part.Focus)
+	return program.Since(before), nil
+}
+
+// Verify fails as Build does, but in a large provider it compiles only what the edits have put in doubt.
+func (b *Builder) Verify(ctx context.Context, saved []string) error {
+	b.hear(saved)
+	if b.mayBeLarge() && b.checkEdits(ctx) == nil {
+		return nil
+	}
+	_, err := b.Build(ctx, nil, nil)
+	return err
+}
+
+func (b *Builder) checkEdits(ctx context.Context) error {
+	now, err := b.lookAndList(ctx)
+	if err != nil || now.source == b.good.source {
+		return err
+	}
+	doubt, err := b.doubt(ctx, now)
 	if err != nil {
-		return nil, reach.Doubt{}, err
+		return err
 	}
-	left, gone := cut.Lines()
-	if gone < leastCut {
-		return nil, reach.Doubt{}, errTooSmall
+	if err := b.check(ctx, now, doubt); err != nil {
+		return err
 	}
-	b.reporter.Report(report.Trace{Text: fmt.Sprintf("focused build: %d of %d lines", left, left+gone)})
-	return cut, program.Since(before), nil
+	b.good, b.inputs = now, now.inputs
+	return nil
 }
 
 // check compiles what is in doubt.

@@ -9,9 +9,11 @@ import (
 	"github.com/tfdev/tfdev/internal/toolset"
 )
 
+func (c *Cycle) mayFocus() bool { return c.opts.Focus && c.tools.Project.Settings.Focus }
+
 // focus returns the types that the run's build must serve, or nil for a whole build.
 func (r *run) focus() []string {
-	if !r.opts.Focus || !r.tools.Project.Settings.Focus || r.session == nil {
+	if !r.mayFocus() || r.session == nil {
 		return nil
 	}
 	if types, known := r.session.Types(); known {
@@ -38,7 +40,7 @@ func (r *run) widened(ctx context.Context, b build.Build) (_ build.Build, err er
 
 // Idle does the work that a focused cycle leaves for later. It stops when ctx ends, and may be called again.
 func (c *Cycle) Idle(ctx context.Context) error {
-	if c.opts.Focus && c.tools.Project.Settings.Focus {
+	if c.mayFocus() {
 		c.tools.Prepare(ctx)
 	}
 	return c.Settle(ctx)

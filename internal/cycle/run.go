@@ -132,6 +132,9 @@ func (r *run) open(ctx context.Context) (err error) {
 
 func (r *run) buildOnly(ctx context.Context) error {
 	err := r.phase(report.Build, func() error {
+		if r.mayFocus() {
+			return r.tools.Verify(ctx, r.Saved)
+		}
 		_, err := r.build(ctx, nil, r.Saved, nil)
 		return err
 	})

@@ -13,7 +13,7 @@ type Settings struct {
 	Workspace string       `mapstructure:"workspace" path:"true" help:"The folder of .tf files to try the provider in; testenv unless set. A current folder that holds .tf files outranks the value in tfdev.yaml."`
 	Engine    string       `mapstructure:"engine" help:"terraform or tofu, either with a version as in tofu@1.8, or the path of either."`
 	State     StateMode    `mapstructure:"state" default:"fresh" enum:"fresh,keep" help:"What a new build does with the last one's objects: destroy them first, or apply over them."`
-	Focus     bool         `mapstructure:"focus" default:"true" help:"Let watch leave out of a large provider's builds what the workspace does not use."`
+	Focus     bool         `mapstructure:"focus" default:"true" help:"Let watch and test --watch leave out of a large provider's builds what is not in use."`
 	Protect   []string     `mapstructure:"protect" help:"Addresses, types and globs (* and ?) of objects that tfdev must never destroy."`
 	EnvFile   []string     `mapstructure:"env_file" path:"true" help:"Files of NAME=value lines for the engine, the service, the hooks and the tests."`
 	Var       []string     `mapstructure:"var" help:"Workspace variables, each NAME=value."`

@@ -84,13 +84,18 @@ func (p *Program) describe(d *decl, part span) string {
 	if part.end == d.code.end {
 		mentions = slices.Concat(mentionsIn(d)...)
 	}
-	for _, spec := range d.file.imports {
+	return strings.Join(append(words, p.importsUsed(d.file, mentions)...), "\n")
+}
+
+// importsUsed lists the name and the path of each import that some mentions in a file may mean.
+func (p *Program) importsUsed(f *File, mentions []mention) (words []string) {
+	for _, spec := range f.imports {
 		name := p.nameOfImport(spec)
 		if name == "." || slices.ContainsFunc(mentions, func(m mention) bool { return m.first == name }) {
 			words = append(words, name, spec.path)
 		}
 	}
-	return strings.Join(words, "\n")
+	return words
 }
 
 // noteMissing adds the symbols of those in one that the other lacks.

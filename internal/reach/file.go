@@ -7,6 +7,7 @@ package reach
 import (
 	"bytes"
 	"go/ast"
+	"go/build/constraint"
 	"go/parser"
 	"go/token"
 	"regexp"
@@ -23,9 +24,12 @@ type File struct {
 	pkg     string
 	imports []importSpec
 	decls   []*decl
+	// constraint is its go:build line.
+	constraint string
 	// opaque says that names do not show all that the file needs or gives, so none of it may be cut.
 	opaque bool
-	registryUse
+	// holders gives what each that may hold a registry was declared to hold.
+	holders map[holder]holder
 }
 
 // A span is a range of a file's bytes.
@@ -69,6 +73,8 @@ type decl struct {
 	head, inside []mention
 	entries      []*entry
 	effects      effects
+	// inspected are the holders whose contents it looks at. It would see that entries are missing.
+	inspected []holder
 
 	// aliasOf is the type that an alias stands for, if that is in the same package.
 	aliasOf string
@@ -88,10 +94,14 @@ func Parse(pkg, path string, text []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{File: &File{Path: path, Text: text, pkg: pkg}, syntax: syntax}
+	r := &reader{File: &File{Path: path, Text: text, pkg: pkg, holders: map[holder]holder{}}, syntax: syntax}
 	for _, group := range syntax.Comments {
-		isOpaque := func(c *ast.Comment) bool { return opaqueDirective.MatchString(c.Text) }
-		r.opaque = r.opaque || slices.ContainsFunc(group.List, isOpaque)
+		for _, comment := range group.List {
+			r.opaque = r.opaque || opaqueDirective.MatchString(comment.Text)
+			if constraint.IsGoBuild(comment.Text) {
+				r.constraint = comment.Text
+			}
+		}
 	}
 	for _, spec := range syntax.Imports {
 		r.readImport(spec)
@@ -212,8 +222,8 @@ func (r *reader) readValue(group *ast.GenDecl, spec *ast.ValueSpec, whole span) 
 		}
 	case len(d.names) == 0 && len(spec.Values) == 1 && r.onlyMakesValue(spec.Values[0]):
 		d.kind = assertion
-		d.effects = r.effectsOf(spec)
 	}
+	d.effects = r.effectsOf(spec)
 	return d
 }
 

@@ -179,3 +179,12 @@ func (c *Cut) Lines() (left, cut int) {
 	}
 	return left, cut
 }
+
+// LeastCut is how many lines a Cut must leave out to be worth its while: some tenths of a second's worth.
+const LeastCut = 5000
+
+// Pays reports whether enough goes.
+func (c *Cut) Pays() bool {
+	_, cut := c.Lines()
+	return cut >= LeastCut
+}

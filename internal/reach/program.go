@@ -25,6 +25,8 @@ type Program struct {
 	declared map[symbol][]*decl
 	// aliases gives the type that each alias stands for.
 	aliases map[symbol]string
+	// registries are the holders of one.
+	registries map[holder]bool
 }
 
 // A symbol is a package-level name.
@@ -53,6 +55,7 @@ func NewProgram(provider string, packages []Package, packageNames map[string]str
 			p.declared[s] = append(p.declared[s], d)
 		}
 	}
+	p.registries = p.findRegistries()
 	return p
 }
 

@@ -32,14 +32,6 @@ type holder string
 // aRegistry is the holder of one for certain.
 const aRegistry holder = "<registry>"
 
-// registryUse is how a file handles registries, apart from their entries.
-type registryUse struct {
-	// holders gives what each was declared to hold.
-	holders map[holder]holder
-	// inspected are those whose contents the code looks at. It would see that entries are missing.
-	inspected map[holder]bool
-}
-
 var frameworkKinds = []string{"resource", "datasource", "ephemeral", "action", "list"}
 
 // importOf gives the import path of pkg in pkg.Name, if the package is named after its folder.
@@ -161,6 +153,6 @@ func (r *reader) readRegistries(d *decl, root ast.Node) (nodes map[ast.Node]bool
 		return true
 	})
 	slices.SortFunc(d.entries, func(a, b *entry) int { return a.span.start - b.span.start })
-	r.readUse(root)
+	r.readUse(d, root)
 	return nodes
 }

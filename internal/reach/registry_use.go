@@ -6,16 +6,13 @@ import (
 	"slices"
 )
 
-// readUse notes what holds a registry under root, and whose contents are looked at.
-func (r *reader) readUse(root ast.Node) {
-	if r.holders == nil {
-		r.registryUse = registryUse{holders: map[holder]holder{}, inspected: map[holder]bool{}}
-	}
+// readUse notes what holds a registry under root, and whose contents d looks at.
+func (r *reader) readUse(d *decl, root ast.Node) {
 	// harmless has the nodes that only set an entry, or size a copy.
 	harmless := map[ast.Node]bool{}
 	inspect := func(at ast.Node, expr ast.Expr) {
 		if h := r.holderOf(expr); h != "" && !harmless[at] {
-			r.inspected[h] = true
+			d.inspected = append(d.inspected, h)
 		}
 	}
 	ast.Inspect(root, func(n ast.Node) bool {
@@ -23,6 +20,11 @@ func (r *reader) readUse(root ast.Node) {
 		switch n := n.(type) {
 		case *ast.AssignStmt:
 			harmless[n.Lhs[0]] = true
+		case *ast.TypeSpec:
+			// Its values are not followed, so any of them may be looked at.
+			if r.isRegistryType(n.Type) {
+				d.inspected = append(d.inspected, aRegistry)
+			}
 		case *ast.IndexExpr:
 			inspect(n, n.X)
 		case *ast.SliceExpr:
@@ -73,11 +75,6 @@ func (r *reader) readHolders(n ast.Node) {
 			}
 			hold(name.Name, held)
 		}
-	case *ast.TypeSpec:
-		// Its values are not followed, so any of them may be looked at.
-		if r.isRegistryType(n.Type) {
-			r.inspected[aRegistry] = true
-		}
 	}
 }
 
@@ -103,27 +100,33 @@ func onlyCopies(loop *ast.RangeStmt) bool {
 	return ok && lastName(call.Fun) == "append" && len(call.Args) == 2 && lastName(call.Args[1]) == value
 }
 
-// inspector returns a file that looks at a registry's contents, or nil. Tests do not count.
-func (p *Program) inspector() *File {
+// findRegistries returns the holders that lead to one.
+func (p *Program) findRegistries() map[holder]bool {
 	held := map[holder][]holder{}
 	for _, f := range p.files {
 		for name, what := range f.holders {
-			if !f.isTest() {
-				held[what] = append(held[what], name)
-			}
+			held[what] = append(held[what], name)
 		}
 	}
-	registries := []holder{aRegistry}
-	for i := 0; i < len(registries); i++ {
-		next := held[registries[i]]
-		delete(held, registries[i])
-		registries = append(registries, next...)
+	registries := map[holder]bool{}
+	for queue := []holder{aRegistry}; len(queue) > 0; queue = queue[1:] {
+		if !registries[queue[0]] {
+			registries[queue[0]], queue = true, append(queue, held[queue[0]]...)
+		}
 	}
-	slices.Sort(registries)
-	registries = slices.Compact(registries)
-	for _, f := range p.files {
-		if !f.isTest() && slices.ContainsFunc(registries, func(h holder) bool { return f.inspected[h] }) {
-			return f
+	return registries
+}
+
+// inspects reports whether a declaration looks at a registry's contents.
+func (p *Program) inspects(d *decl) bool {
+	return slices.ContainsFunc(d.inspected, func(h holder) bool { return p.registries[h] })
+}
+
+// inspector returns a file that looks at a registry's contents, or nil. Tests do not count.
+func (p *Program) inspector() *File {
+	for d := range p.decls() {
+		if !d.file.isTest() && p.inspects(d) {
+			return d.file
 		}
 	}
 	return nil

@@ -51,15 +51,21 @@ func (s sample) with(t *testing.T, file, old, new string) sample {
 
 var packageClause = regexp.MustCompile(`package (\w+)`)
 
+func isExternalTest(text string) bool { return strings.Contains(text, "_test\n") }
+
 func (s sample) parse() (*Program, error) {
 	var packages []Package
 	names := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(s)) {
-		if clause := packageClause.FindStringSubmatch(s[name]); clause != nil {
+		if clause := packageClause.FindStringSubmatch(s[name]); clause != nil && !isExternalTest(s[name]) {
 			names[path.Dir(name)] = clause[1]
 		}
 		if strings.HasPrefix(name, "own/") && strings.HasSuffix(name, ".go") {
-			f, err := Parse(path.Dir(name), name, []byte(s[name]))
+			pkg := path.Dir(name)
+			if isExternalTest(s[name]) {
+				pkg += "_test"
+			}
+			f, err := Parse(pkg, name, []byte(s[name]))
 			if err != nil {
 				return nil, err
 			}
@@ -104,7 +110,7 @@ func (c *checker) Import(pkg string) (_ *types.Package, err error) {
 	}
 	var files []*ast.File
 	for _, name := range slices.Sorted(maps.Keys(c.sample)) {
-		if path.Dir(name) == pkg {
+		if path.Dir(name) == pkg && !isExternalTest(c.sample[name]) {
 			f, err := parser.ParseFile(c.files, name, c.sample[name], 0)
 			if err != nil {
 				return nil, err

@@ -45,7 +45,7 @@ func AtRef(
 	env project.Env, r report.Reporter, flags ...string,
 ) (_ *Past, err error) {
 	repo := git.Repo(p.Root)
-	commit, err := resolve(ctx, repo, ref)
+	commit, err := Resolve(ctx, repo, ref)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +82,8 @@ func AtRef(
 // tree is where the commit's files are copied.
 func (p *Past) tree() string { return filepath.Join(p.temp.Dir, "tree") }
 
-func resolve(ctx context.Context, repo git.Repo, ref string) (commit string, err error) {
+// Resolve returns the commit that a ref names, or says why git has none.
+func Resolve(ctx context.Context, repo git.Repo, ref string) (commit string, err error) {
 	commit, err = repo.Commit(ctx, ref)
 	if err == nil {
 		return commit, nil

@@ -169,6 +169,12 @@ func (t *Tools) Rebuild(ctx context.Context, types, saved []string, compiled fun
 	return t.builder.BuildFor(ctx, types, saved, compiled)
 }
 
+// Verify fails if the present source does not compile. It may make no build.
+func (t *Tools) Verify(ctx context.Context, saved []string) error {
+	defer report.Building(t.Reporter, "%s", t.Project.Name)()
+	return t.builder.Verify(ctx, saved)
+}
+
 // Prepare gets ready for the next focused build.
 func (t *Tools) Prepare(ctx context.Context) { t.builder.Prepare(ctx) }
 
