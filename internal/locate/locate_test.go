@@ -3,6 +3,7 @@ package locate
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -63,5 +64,50 @@ func TestPrinting(t *testing.T) {
 	root, file := writeThing(t)
 	if place := Printing(root, "creating the thing one"); place.File != file || place.Line != 11 {
 		t.Errorf("got %+v", place)
+	}
+}
+
+// sourceOf writes thing with more code after it.
+func sourceOf(t *testing.T, imports, more string) Code {
+	t.Helper()
+	root, file := writeThing(t)
+	text := strings.Replace(thing, "import ", imports+"import ", 1) + more
+	if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return Resource(root, "acme_thing")
+}
+
+func TestAttribute(t *testing.T) {
+	code := sourceOf(t, "", `func (r *thing) Schema() {
+	_ = Attributes{
+		"rule": Nested{Attributes{
+			"name": String{},
+		}},
+		"name": String{},
+	}
+}`)
+	const start = 17
+	for name, line := range map[string]int{"name": 5, "rule": 2, "rule.name": 3, "rule.other": 2, "other": 0} {
+		if got := code.Attribute(name).Line; got != start+line {
+			t.Errorf("%s is on line %d, want %d", name, got, start+line)
+		}
+	}
+}
+
+func TestIsStateOnly(t *testing.T) {
+	const helpers = `
+func (r *thing) Read() {}
+func say()    { fmt.Println() }
+func remove() { os.Remove("x") }
+var client *Client
+`
+	for body, want := range map[string]bool{
+		``: true, `say()`: true, `remove()`: false, `os.Remove("x")`: false, `r.api.Delete()`: false, `client.Do()`: false,
+	} {
+		code := sourceOf(t, "import \"fmt\"\nimport \"os\"\n", helpers+"func (r *thing) Delete() {"+body+"}")
+		if got := code.IsStateOnly(); got != want {
+			t.Errorf("with a Delete of {%s}: got %t", body, got)
+		}
 	}
 }
