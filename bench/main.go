@@ -1,6 +1,6 @@
 // Command bench measures tfdev against what it replaces. docs/performance.md has the method and the figures.
 //
-//	go run ./bench [-rounds N] [loop|large|packages|sdk|scaling|watcher|many|import|release]...
+//	go run ./bench [-rounds N] [loop|large|packages|sdk|scaling|watcher|many|import|deep|release]...
 //	go run ./bench -dir DIR -name NAME -file FILE yours
 package main
 
@@ -36,6 +36,7 @@ var benchmarks = map[string]func(*lab){
 	"watcher":  watcher,
 	"many":     many,
 	"import":   importing,
+	"deep":     deepCheck,
 	"release":  release,
 }
 

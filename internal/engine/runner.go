@@ -42,11 +42,18 @@ type Runner struct {
 	served project.Env
 	r      report.Reporter
 	tf     *tfexec.Terraform
+	// brief says that it runs too few commands to repay the library's version probe.
+	brief bool
 }
 
 // In returns a Runner for dir. It keeps its own files, the user's credentials among them, in scratch.
 func (e *Engine) In(dir, scratch string, env project.Env, r report.Reporter) *Runner {
 	return &Runner{Engine: e, Dir: dir, env: env, scratch: scratch, r: r}
+}
+
+// BrieflyIn is In for a Runner that is dropped after a command or two.
+func (e *Engine) BrieflyIn(dir, scratch string, env project.Env, r report.Reporter) *Runner {
+	return &Runner{Engine: e, Dir: dir, env: env, scratch: scratch, r: r, brief: true}
 }
 
 // UseEnv gives later commands another environment, as the env files may have changed.
@@ -186,9 +193,9 @@ func libraryWouldHarm(env project.Env, system string) bool {
 	return system != "linux" || slices.ContainsFunc(names, func(name string) bool { return env[name] != "" })
 }
 
-// library returns terraform-exec, set to this environment, or nil where it would do harm.
+// library returns terraform-exec, set to this environment, or nil where it would do harm or only cost time.
 func (r *Runner) library(env project.Env) (*tfexec.Terraform, error) {
-	if libraryWouldHarm(env, runtime.GOOS) {
+	if r.brief || libraryWouldHarm(env, runtime.GOOS) {
 		return nil, nil
 	}
 	if r.tf == nil {

@@ -80,7 +80,7 @@ func (s *Session) siteAsApplied(ctx context.Context, b build.Build, snapshot san
 }
 
 func (s *Session) siteIn(box *sandbox.Sandbox, vars []tfconf.Var) *Site {
-	runner := s.tools.Engine.In(box.Dir, box.Scratch, box.Env, s.gate)
+	runner := s.tools.Engine.BrieflyIn(box.Dir, box.Scratch, box.Env, s.gate)
 	return &Site{Runner: runner, Vars: vars, applyVars: vars, Unlinked: !box.Linked, box: box}
 }
 

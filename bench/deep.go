@@ -1,0 +1,46 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+)
+
+// deepKinds are the types that a resource's arguments take in turn.
+var deepKinds = []string{"string", "bool", "int", "list", "string", "map", "string", "set", "bool", "string"}
+
+// deepCheck times tfdev check --deep on ten resources of the file client, with more and more arguments.
+func deepCheck(l *lab) {
+	const resources = 10
+	fmt.Println("| Arguments | Objects | Steps | Median s | Per argument, s |\n|---|---|---|---|---|")
+	for _, each := range []int{5, 10, 20} {
+		root := l.provider("deep", 0)
+		attributes := []string{"--attr", "name:string:required"}
+		for i := range each - 1 {
+			attributes = append(attributes, "--attr", fmt.Sprintf("value%d:%s", i, deepKinds[i%len(deepKinds)]))
+		}
+		for i := range resources {
+			l.run(root, append([]string{"tfdev", "add", "resource", fmt.Sprint("thing", i)}, attributes...)...)
+		}
+		argv := []string{"tfdev", "check", "--deep", "--yes", "--json", "--type", "deep_thing*"}
+		// The first run builds the provider, and gives the counts.
+		objects, steps := exploredIn(l.run(root, argv...))
+		var times []float64
+		for range fewRounds() {
+			times = append(times, l.time(root, argv...))
+		}
+		arguments := resources * each
+		fmt.Printf("| %d | %d | %d | %.1f | %.2f |\n",
+			arguments, objects, steps, median(times), median(times)/float64(arguments))
+	}
+}
+
+func exploredIn(output string) (objects, steps int) {
+	for line := range strings.Lines(output) {
+		var event struct{ Deep *struct{ Objects, Steps int } }
+		if json.Unmarshal([]byte(line), &event) == nil && event.Deep != nil {
+			return event.Deep.Objects, event.Deep.Steps
+		}
+	}
+	panic("the check has no deep part:\n" + output)
+}
