@@ -134,6 +134,7 @@ linters:
             - github.com/tfdev/tfdev/internal/example$
             - github.com/tfdev/tfdev/internal/locate$
             - github.com/tfdev/tfdev/internal/private$
+            - github.com/tfdev/tfdev/internal/project$
             - github.com/tfdev/tfdev/internal/report$
             - github.com/tfdev/tfdev/internal/tfconf$
             - github.com/tfdev/tfdev/internal/tfstate$

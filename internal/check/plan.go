@@ -108,6 +108,9 @@ func (k *checker) judgePlan(o *tfstate.Object) {
 			lead: "the second plan is not empty: ", wantLabel: wantedByPlan, gotLabel: "Read gave",
 			judge: func(d delta.Difference) (finding.Cause, locate.Method) {
 				cause := d.CauseAfterCreate()
+				if k.Session.Config().Written(tfconf.ParseAddress(o.Address)).Field(d.Path[0]) == nil {
+					cause = d.CauseIfLeftOut()
+				}
 				if cause == finding.Lost && k.Fields(o.Type).IsSecret(d.Attribute) {
 					return finding.Emptied, locate.Read
 				}

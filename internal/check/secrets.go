@@ -106,9 +106,8 @@ func (k *checker) findLogged(subject string, attributes map[string]any) {
 		line := k.log[i]
 		firstLine, _, _ := strings.Cut(strings.ReplaceAll(line.Text, secret, report.Masked), "\n")
 		f := &finding.Finding{Cause: finding.Logged, Detail: "At level " + string(line.Level) + ": " + firstLine}
-		message, _, _ := strings.Cut(firstLine, ": ")
 		// A call of Go's own log has the level in its text.
-		for _, text := range []string{message, "[" + strings.ToUpper(string(line.Level)) + "] " + message} {
+		for _, text := range []string{firstLine, "[" + strings.ToUpper(string(line.Level)) + "] " + firstLine} {
 			if f.File == "" {
 				f.Method, f.Place = locate.Saying(k.Tools.Project.Root, text)
 			}

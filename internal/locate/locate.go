@@ -4,6 +4,8 @@ package locate
 import (
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tfdev/tfdev/internal/report"
@@ -27,8 +29,7 @@ func printing(root, output string) source.Location {
 	var matches []source.Location
 	for pkg := range source.Open(root).PackagesWith(firstWord) {
 		for text, location := range pkg.Strings() {
-			beforeVerbs, _, _ := strings.Cut(strings.TrimSpace(text), "%")
-			if len(beforeVerbs) >= min(len(output), shortestMatch) && strings.HasPrefix(output, beforeVerbs) {
+			if mayPrint(text, output) {
 				matches = append(matches, location)
 			}
 		}
@@ -37,6 +38,17 @@ func printing(root, output string) source.Location {
 		return source.Location{}
 	}
 	return matches[0]
+}
+
+var verb = regexp.MustCompile(`%[^a-zA-Z%]*[a-zA-Z%]`)
+
+// mayPrint reports whether output starts as a format does, and has the rest of the words of its first line.
+func mayPrint(format, output string) bool {
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(format), "\n")
+	parts := verb.Split(firstLine, -1)
+	isMissing := func(part string) bool { return !strings.Contains(output, strings.TrimSpace(part)) }
+	startsSo := len(parts[0]) >= min(len(output), shortestMatch) && strings.HasPrefix(output, parts[0])
+	return startsSo && !slices.ContainsFunc(parts, isMissing)
 }
 
 func placeOf(root string, location source.Location) report.Place {

@@ -111,3 +111,14 @@ var client *Client
 		}
 	}
 }
+
+func TestMayPrint(t *testing.T) {
+	for format, want := range map[string]bool{
+		"invalid %s or token": true, "invalid name": true, "invalid %-5s or %v\nmore": true,
+		"invalid %s %q: %w": false, "inv%s": false, "%s or token": false,
+	} {
+		if got := mayPrint(format, "invalid name or token"); got != want {
+			t.Errorf("%q: got %t", format, got)
+		}
+	}
+}

@@ -156,7 +156,8 @@ func (r *run) crowd(ctx context.Context) error {
 		base := o.BaseWith(o.advice)
 		plain := base
 		for _, s := range o.successes {
-			if len(s.argument.Path) > 1 || r.hasSighting(o, s.argument.Name) || s.value.RawEquals(probe.Elsewhere) {
+			fitsBase := len(s.argument.Path) == 1 && !s.argument.Invented && !s.value.RawEquals(probe.Elsewhere)
+			if !fitsBase || r.hasSighting(o, s.argument.Name) {
 				continue
 			}
 			if s.inPlace && len(movers) < mostMovers {

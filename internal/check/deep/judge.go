@@ -112,7 +112,10 @@ func (o observation) judgeSecondPlan() (verdicts []verdict) {
 
 // causeOf names the cause of a value that is not what was planned.
 func (o observation) causeOf(d delta.Difference) finding.Cause {
-	if !o.isInPlace() {
+	switch {
+	case !o.isInPlace() && o.kind == probe.Remove && o.isTouched(d.Path):
+		return d.CauseIfLeftOut()
+	case !o.isInPlace():
 		return d.CauseAfterCreate()
 	}
 	was := delta.At(o.planned.Before, d.Path...)

@@ -235,6 +235,16 @@ func addressesOf(lanes []*lane) map[string]string {
 	return addresses
 }
 
+// saidOf joins the errors about an address, each as a paragraph.
+func saidOf(problems report.Problems, address string) (text string) {
+	for _, p := range problems {
+		if !p.Warning && slices.Contains(p.Objects, address) {
+			text += p.What + ".\n" + p.Detail + "\n\n"
+		}
+	}
+	return text
+}
+
 // inShort words an error on one line.
 func inShort(p *report.Problem) string {
 	const longest = 160

@@ -20,7 +20,7 @@ func (r *run) shrink(ctx context.Context, cases []*sighting) error {
 	// Some may strand an object each time, and others were drawn from several steps.
 	notRepeated := []finding.Cause{
 		finding.Crash, finding.NotFound, finding.HalfCreated,
-		finding.Immutable, finding.UnknownID, finding.UpdateFails, finding.Unsettled,
+		finding.Immutable, finding.UnknownID, finding.UpdateFails, finding.Unsettled, finding.KeptRefused,
 	}
 	for i, s := range cases {
 		isFirst := !slices.ContainsFunc(cases[:i], func(other *sighting) bool {
@@ -67,11 +67,21 @@ func (r *run) report(cases []*sighting) error {
 			f.Fix += " Create and Update must send it, too."
 			f.Setting = finding.IgnoreSetting(f.Subject, f.Attributes())
 		}
+		if s := firstOf[f]; mayBeSilentRefusal(s) {
+			const when = "If the API drops values that it does not know, add a validator. To try others"
+			f.Setting = finding.Setting(when, f.Subject, "values", "{"+s.argument.Name+": [VALUE, VALUE]}")
+		}
 		if err := r.writeReplay(f, firstOf[f]); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// mayBeSilentRefusal reports whether all that did not come back is a word of tfdev's own.
+func mayBeSilentRefusal(s *sighting) bool {
+	isInvented := s.unknown == nil && s.argument.Care == probe.Free && probe.IsNamed(s.step.Value)
+	return isInvented && s.attribute == s.argument.Name && (s.cause == finding.Ignored || s.cause == finding.Lost)
 }
 
 func (r *run) findingOf(s *sighting) *finding.Finding {

@@ -88,7 +88,7 @@ func (r *run) plan(ctx context.Context) (*workspace.Draft, error) {
 		}
 		for _, l := range lanes {
 			if cause := lab.ErrorAbout(problems, l.address()); cause != nil {
-				r.settle(l, attempt{failure: cause})
+				r.settle(l, attempt{failure: cause, said: saidOf(problems, l.address())})
 			}
 		}
 	}
@@ -152,7 +152,7 @@ func (r *run) take(ctx context.Context, draft *workspace.Draft) error {
 	attempts := map[*lane]*attempt{}
 	for _, l := range lanes {
 		a := &attempt{planned: planned[l.address()], failure: lab.ErrorAbout(problems, l.address())}
-		a.saved = state.Find(l.address())
+		a.saved, a.said = state.Find(l.address()), saidOf(problems, l.address())
 		isDone := slices.ContainsFunc(outcome.Completed, func(c engine.Change) bool {
 			return c.Resource.Address == l.address() && c.Action != report.Delete
 		})

@@ -2,8 +2,10 @@ package deep
 
 import (
 	"fmt"
+	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
@@ -23,6 +25,8 @@ type attempt struct {
 	planned *tfjson.Change
 	// failure is the error of the plan or the apply.
 	failure *report.Problem
+	// said has the words of all the errors, of which failure is only the first.
+	said string
 	// saved is the state's record after the apply, if it has one.
 	saved *tfstate.Object
 	// again is the second plan, and imported the plan of an import. Each is nil if it failed or was not made.
@@ -44,6 +48,16 @@ func (a attempt) isRefused() bool { return a.failure != nil && !lab.IsBug(a.fail
 // isTaken reports whether the provider wrote the value, whatever it then made of it.
 func (a attempt) isTaken() bool {
 	return a.planned != nil && !a.planned.Actions.NoOp() && (a.failure == nil || lab.IsInconsistent(a.failure))
+}
+
+// keepsRefused reports whether the state still has the value of a refused update, even after a refresh.
+// SDKv2 saves the plan whatever Update returns.
+func (a attempt) keepsRefused(path probe.Path) bool {
+	if !a.isRefused() || !a.isInPlace() || !a.isFound() {
+		return false
+	}
+	refused, was := delta.At(a.planned.After, path...), delta.At(a.planned.Before, path...)
+	return !reflect.DeepEqual(refused, was) && reflect.DeepEqual(refused, delta.At(a.again.Before, path...))
 }
 
 // A search is for an argument's first other value that the provider takes.
@@ -83,6 +97,17 @@ func (r *run) queueCreates(l *lane, changed cty.Value) {
 // settle takes in an attempt, and gives the lane its next step.
 func (r *run) settle(l *lane, a attempt) {
 	r.Steps++
+	if l.step().Kind == probe.Restore {
+		l.steps = l.steps[1:]
+		return
+	}
+	isSpoilt := a.keepsRefused(l.path())
+	if isSpoilt {
+		kept := r.sighting(l, finding.KeptRefused, locate.Update)
+		// The API may have taken the value before it failed over something else.
+		kept.problem, kept.warning = a.failure, true
+		r.sightings = append(r.sightings, kept)
+	}
 	step, seen := l.step(), r.sightingsOf(l, a)
 	r.judgeEarlierCreate(l, a)
 	switch {
@@ -111,6 +136,10 @@ func (r *run) settle(l *lane, a attempt) {
 	}
 	if l.isLost {
 		r.restart(l)
+	}
+	// Delete may go by that value. An update back puts the state right, whether it is taken or refused too.
+	if isSpoilt && l.held != cty.NilVal {
+		l.steps = slices.Insert(l.steps, 0, probe.Step{Kind: probe.Restore, Value: probe.Get(l.held, l.path())})
 	}
 }
 
@@ -206,9 +235,15 @@ func (r *run) searchOn(l *lane, a attempt) {
 	s, why := l.search, "the plan shows no change for another value"
 	if a.failure != nil {
 		why = "other values are refused: " + inShort(a.failure)
-		s.untried = append(l.argument.Offered(a.failure.What+".\n"+a.failure.Detail), s.untried...)
+		if moved := l.argument.InOtherCompany(a.said, l.step().Value); moved != nil {
+			r.noteWhy(l.argument, why)
+			r.startSearch(l.origin, moved)
+			l.search, l.steps = nil, nil
+			return
+		}
+		s.untried = append(l.argument.Offered(a.said), s.untried...)
 	}
-	if a.isInPlace() && !passing.MatchString(inShort(a.failure)) {
+	if a.isInPlace() && a.failure != nil && !r.isPassing(l, a.failure) {
 		refused := r.sighting(l, finding.Immutable, locate.Schema)
 		refused.problem = a.failure
 		s.refusedInPlace = append(s.refusedInPlace, refused)
@@ -232,9 +267,16 @@ var (
 	passing = regexp.MustCompile(`(?i)\b(429|50[234])\b|time(d )?out|deadline|rate limit|too many|connection|try again`)
 	// rejection matches those that an API gives before it makes anything.
 	rejection = regexp.MustCompile(`(?i)\b4(00|04|09|22)\b|invalid|not (a )?valid|must|cannot be|unknown|unsupported|` +
-		`not (allowed|supported|found)|required|exists|illegal|malformed|bad request|unprocessable`)
+		`not (allowed|supported|found)|required|exists|in use|taken|illegal|malformed|bad request|unprocessable`)
 	taken = regexp.MustCompile(`(?i)\b409\b|exists|duplicate|conflict|taken|in use`)
 )
+
+// isPassing reports whether an error says nothing about a lane's step. One that names another lane's object comes from
+// a provider that lists its neighbours, while those come and go.
+func (r *run) isPassing(l *lane, p *report.Problem) bool {
+	others := strings.ReplaceAll(strings.ToLower(p.What+p.Detail), l.word, "")
+	return passing.MatchString(inShort(p)) || strings.Contains(others, Prefix(r.Outline.Seed))
+}
 
 // followFailedCreate looks into whether a Create that saved nothing has made something. If the name was not at issue,
 // it creates again under that name, with values that are known to work.
@@ -243,6 +285,8 @@ func (r *run) followFailedCreate(l *lane, step probe.Step, failed sighting) {
 	isRefusal := !lab.IsBug(failed.problem)
 	mayRetry := isRefusal && step.Kind != probe.Setup && l.argument.Care != probe.Name && probe.IsNamed(l.base)
 	switch {
+	case r.Code(l.origin.Object.Type).IsStateOnly():
+		// There is nowhere that it could have left anything.
 	case mayRetry:
 		l.failedCreate = &failed
 		l.steps = append([]probe.Step{{Kind: probe.Setup, Value: l.argument.Present()}}, l.steps...)

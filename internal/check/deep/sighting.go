@@ -93,9 +93,9 @@ func (r *run) sightingsOf(l *lane, a attempt) (seen []sighting) {
 	switch {
 	case a.failure != nil && !isExplained && (!a.isTaken() || len(l.noise)+len(l.origin.noise) == 0):
 		return fails(a.failure, wroteWith(a))
-	case a.readFailure != nil && !passing.MatchString(inShort(a.readFailure)):
+	case a.readFailure != nil && !r.isPassing(l, a.readFailure):
 		return fails(a.readFailure, locate.Read)
-	case a.importFailure != nil && isSoundID && !passing.MatchString(inShort(a.importFailure)):
+	case a.importFailure != nil && isSoundID && !r.isPassing(l, a.importFailure):
 		return fails(a.importFailure, locate.ImportState)
 	}
 	return seen
@@ -114,7 +114,9 @@ func (r *run) differencesOf(l *lane, a attempt) (seen []sighting) {
 		}
 		isNoise := v.Attribute != "" && v.Under(slices.Concat(l.noise, l.origin.noise)...)
 		isExcused := v.byImport && v.Under(l.origin.ignored...) || v.cause == finding.Restless && l.origin.restless
-		if !isNoise && !isExcused {
+		isSpent := v.cause == finding.Restless || v.cause == finding.NotFound
+		hasExpired := isSpent && l.argument != nil && l.argument.EndsAtOnce(l.step().Value)
+		if !isNoise && !isExcused && !hasExpired {
 			seen = append(seen, s)
 		}
 	}

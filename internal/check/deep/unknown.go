@@ -4,6 +4,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
@@ -14,6 +15,7 @@ import (
 	"github.com/tfdev/tfdev/internal/check/probe"
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/locate"
+	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/tfstate"
 	"github.com/tfdev/tfdev/internal/workspace"
@@ -63,7 +65,7 @@ func (r *run) probeUnknowns(ctx context.Context) error {
 	}
 	sound := map[unknownGroup]*tfjson.Change{}
 	keep := func(c *unknownProbe, change *tfjson.Change) { sound[c.unknownGroup] = change }
-	if err := r.planUnknowns(ctx, controls, keep, func(*unknownProbe, *report.Problem) {}); err != nil {
+	if err := r.planUnknowns(ctx, controls, nil, keep, func(*unknownProbe, *report.Problem) {}); err != nil {
 		return err
 	}
 	probes = slices.DeleteFunc(probes, func(p *unknownProbe) bool { return sound[p.unknownGroup] == nil })
@@ -72,7 +74,25 @@ func (r *run) probeUnknowns(ctx context.Context) error {
 			r.judgeUnknownUpdate(p, change)
 		}
 	}
-	return r.planUnknowns(ctx, probes, judge, r.judgeUnknownFailure)
+	astray := slices.DeleteFunc(slices.Clone(probes), func(p *unknownProbe) bool { return !p.mayGoAstray() })
+	probes = slices.DeleteFunc(probes, (*unknownProbe).mayGoAstray)
+	if err := r.planUnknowns(ctx, probes, nil, judge, r.judgeUnknownFailure); err != nil {
+		return err
+	}
+	return r.planUnknowns(ctx, astray, deadEnd, judge, r.judgeUnknownFailure)
+}
+
+// mayGoAstray reports whether the provider may take the unknown value for none, and call its default host with the
+// author's credentials.
+func (p *unknownProbe) mayGoAstray() bool { return p.provider != nil && p.argument.IsAddress() }
+
+// deadProxy has a port on which nothing can listen.
+const deadProxy = "127.0.0.1:0"
+
+// deadEnd keeps the requests of any client that honours a proxy from leaving the machine.
+var deadEnd = project.Env{
+	"HTTP_PROXY": deadProxy, "HTTPS_PROXY": deadProxy, "http_proxy": deadProxy, "https_proxy": deadProxy,
+	"NO_PROXY": "localhost", "no_proxy": "localhost",
 }
 
 func (r *run) unknownProbes() (probes []*unknownProbe) {
@@ -114,8 +134,8 @@ func (r *run) dataSources() (origins []*origin) {
 // probesOf makes an argument unknown, and then its first element, which a plain Go slice cannot hold either.
 func (r *run) probesOf(g unknownGroup, a *probe.Argument) (probes []*unknownProbe) {
 	values, isSure := a.Base, a.IsWritten()
-	if i := slices.IndexFunc(g.origin.successes, func(s success) bool { return s.argument.Name == a.Name }); i >= 0 &&
-		!isSure && !a.Invented && g.provider == nil {
+	fits := func(s success) bool { return s.argument.Name == a.Name && !s.argument.Invented }
+	if i := slices.IndexFunc(g.origin.successes, fits); i >= 0 && !isSure && g.provider == nil {
 		values, isSure = probe.With(values, a.Path, g.origin.successes[i].value), true
 	}
 	for _, path := range a.UnknownPaths(values) {
@@ -151,7 +171,7 @@ func (p *unknownProbe) address() string {
 
 // planUnknowns plans probes with no refresh, so the provider is asked only to validate, configure and plan.
 func (r *run) planUnknowns(
-	ctx context.Context, probes []*unknownProbe,
+	ctx context.Context, probes []*unknownProbe, env project.Env,
 	planned func(*unknownProbe, *tfjson.Change), failed func(*unknownProbe, *report.Problem),
 ) error {
 	var standIns []*tfstate.Object
@@ -177,7 +197,7 @@ func (r *run) planUnknowns(
 			}
 		}
 		op := engine.Op{NoRefresh: true, Targets: tfstate.Addresses(some)}
-		plan, problems, err := r.Plan(ctx, workspace.Variation{Files: files}, records, op)
+		plan, problems, err := r.Plan(ctx, workspace.Variation{Files: files, Env: env}, records, op)
 		if plan == nil {
 			trace(problems, addresses)
 			return problems, err
@@ -194,7 +214,9 @@ func (r *run) planUnknowns(
 		if f.Cause.Kind == report.ProviderCrashed {
 			crashes[f.Object.Type]++
 		}
-		failed(byAddress[f.Object.Address], f.Cause)
+		if !f.InDependency {
+			failed(byAddress[f.Object.Address], f.Cause)
+		}
 	}
 	const mostAtOnce = 200
 	for some := range slices.Chunk(standIns, mostAtOnce) {
@@ -226,6 +248,10 @@ func (r *run) judgeUnknownFailure(p *unknownProbe, cause *report.Problem) {
 	// SDKv2 hands its Configure an empty value for an unknown one, and few providers can do anything about that.
 	isSDK := r.Code(p.origin.Object.Type).Receiver == ""
 	s.warning = p.provider != nil && isSDK && !lab.IsBug(cause)
+	if strings.Contains(cause.What+cause.Detail, deadProxy) {
+		// It may be a call that has nothing to do with this address.
+		s.warning, s.note = true, "tfdev stopped that request, as it could have taken your credentials to another host."
+	}
 	r.sightings = append(r.sightings, s)
 }
 

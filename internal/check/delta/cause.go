@@ -119,3 +119,13 @@ func (d Difference) CauseBehindRead(was any, wasUpdate bool) finding.Cause {
 	}
 	return finding.NotImported
 }
+
+// CauseIfLeftOut is CauseAfterCreate for an argument that the configuration does not have.
+// SDKv2 plans such a collection as empty, and not as null.
+func (d Difference) CauseIfLeftOut() finding.Cause {
+	wantsNone := slices.Contains([]string{"[]", "{}"}, tfstate.Display(d.Want))
+	if cause := d.CauseAfterCreate(); cause != finding.ZeroDropped || !wantsNone {
+		return cause
+	}
+	return finding.Defaulted
+}

@@ -38,6 +38,7 @@ const (
 	Trimmed         Cause = "trimmed"
 	Rewritten       Cause = "rewritten"
 	NotStable       Cause = "not-stable"
+	KeptRefused     Cause = "kept-refused"
 	Unknowable      Cause = "unknowable"
 	Unsettled       Cause = "unsettled"
 	Unnoticed       Cause = "unnoticed"
@@ -118,6 +119,9 @@ var explanations = []explanation{
 		"If the provider's own encoding changes it, mend that. If the API normalises it: " + keepSpelling},
 	{NotStable, "a computed value changes, though the plan said that it would not",
 		"Take UseStateForUnknown off it, or mark it unknown in ModifyPlan when what it follows changes."},
+	{KeptRefused, "a failed update leaves the refused value in the state, so no plan tries it again",
+		"Save the new value only after the API has taken it. In SDKv2, call d.Partial(true) before returning the error. " +
+			"Read should set it from the API's answer, too."},
 	{Unknowable, "a value that is unknown at plan time fails the plan",
 		"Values that come from other resources are unknown until the apply. " +
 			"Hold them in framework types, test IsUnknown (NewValueKnown in SDKv2), and return early."},

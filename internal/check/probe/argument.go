@@ -15,11 +15,13 @@ type Argument struct {
 	Seed  *Seed
 	// Base is a whole configuration that has the place.
 	Base cty.Value
-	// Invented says that Base has a block that the author did not write, to hold the argument.
+	// Invented says that Base has a block or a neighbour for the argument that the author did not write.
 	Invented bool
 	Care     Care
 
 	advice Advice
+	// moved says that InOtherCompany made it.
+	moved bool
 }
 
 // BaseWith is Base, with a unique value from the settings wherever they give one for an argument that is set.

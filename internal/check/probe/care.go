@@ -179,3 +179,15 @@ func isNarrower(word, present string) bool {
 	}
 	return rank(word) == 0 && present == "" || present != "" && rank(word) < rank(present)
 }
+
+var lasting = words(`validity lifetime lifespan expir(y|e|ation) ttl duration lease`)
+
+// EndsAtOnce reports whether a value is a lifetime of zero, with which an object is rightly gone or due again.
+func (a *Argument) EndsAtOnce(value cty.Value) bool {
+	return lasting.MatchString(a.Field.Name) && textOf(value) == "0"
+}
+
+// IsAddress reports whether an argument is named or written like one, whatever other care it has.
+func (a *Argument) IsAddress() bool {
+	return addressing.MatchString(a.Field.Name) || slices.ContainsFunc(textsIn(a.Present()), isAddress)
+}

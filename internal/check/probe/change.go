@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"maps"
 	"regexp"
@@ -164,6 +165,9 @@ func (a *Argument) inventedStrings(present string) (values []cty.Value) {
 	case Name:
 		texts = []string{strings.NewReplacer(Unique, Unique+"b", "{UNIQUE}", "{UNIQUE}B").Replace(present)}
 	case Secret:
+		if present == inventedSecret("b").AsString() {
+			return []cty.Value{inventedSecret("c")}
+		}
 		return []cty.Value{inventedSecret("b")}
 	case Access:
 		if isNarrower("private", present) && strings.Contains(a.Field.Name, "visib") {
@@ -175,6 +179,11 @@ func (a *Argument) inventedStrings(present string) (values []cty.Value) {
 		}
 	case Free:
 		texts = []string{reshaped(present), sampleFor(a.Field), plainText}
+		if strings.Contains(a.Field.Name, "base64") {
+			texts = []string{base64.StdEncoding.EncodeToString([]byte("tfdev" + present))}
+		} else if present == plainText {
+			texts = []string{"c" + Unique}
+		}
 	}
 	for _, text := range slices.DeleteFunc(texts, func(text string) bool { return text == "" }) {
 		values = append(values, cty.StringVal(text))

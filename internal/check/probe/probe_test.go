@@ -232,3 +232,39 @@ func TestArgumentsInABlockThatTheAuthorLeftOutAreReached(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestARefusalAboutOtherArgumentsIsFollowed(t *testing.T) {
+	block := &tfjson.SchemaBlock{Attributes: attributes{
+		"text": optional(cty.String), "private": optional(cty.Bool),
+		"html": optional(cty.String), "style": optional(cty.String),
+	}}
+	html := named(t, seedOf(t, block, "text = \"a\"\nprivate = true", Surroundings{}).Arguments(Advice{}), "html")
+	const inPlaceOfText = `{"html":"x","private":true}`
+	const withStyle = `{"html":"x","private":true,"style":"bu","text":"a"}`
+	for refusal, want := range map[string]string{
+		`"html": conflicts with text`: inPlaceOfText,
+		`2 attributes specified when one (and only one) of [text,html,style] is required`: inPlaceOfText,
+		`Attribute "text" cannot be specified when "html" is specified`:                   inPlaceOfText,
+		"\"html\": all of `html,style` must be specified":                                 withStyle,
+		`Attribute "style" must be specified when "html" is specified`:                    withStyle,
+		`"html": conflicts with private`:                                                  "",
+		`html must be longer than text`:                                                   "",
+	} {
+		got := ""
+		if moved := html.InOtherCompany(refusal, cty.StringVal("x")); moved != nil {
+			got = show([]cty.Value{moved.Base})
+		}
+		if got != want {
+			t.Errorf("%s: got %s, want %s", refusal, got, want)
+		}
+	}
+}
+
+func TestEndsAtOnce(t *testing.T) {
+	for name, want := range map[string]bool{"validity_period_hours": true, "expires_in": true, "replicas": false} {
+		a := argumentOf(t, name, cty.Number, "5")
+		if a.EndsAtOnce(cty.Zero) != want || a.EndsAtOnce(cty.NumberIntVal(1)) || a.EndsAtOnce(Unset) {
+			t.Errorf("%s: only zero should end it, and that is %t", name, want)
+		}
+	}
+}

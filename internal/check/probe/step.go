@@ -32,6 +32,8 @@ const (
 	Slash     Kind = "a slash"
 	NonASCII  Kind = "non-ASCII text"
 	Huge      Kind = "a number past 2^53"
+	// Restore goes back to the last value that was taken.
+	Restore Kind = "the value before"
 )
 
 // Rank is lower for the kinds that are plainer to read in a finding.
@@ -208,7 +210,7 @@ func (a *Argument) textEdges(changed string) []Step {
 			text(MixedCase, present+"Cc"), text(Spaces, present+" d"),
 			text(NonASCII, present+"é"), text(Slash, present+"/f"),
 		}
-	case a.Care == Free && changed == plainText:
+	case a.Care == Free && (changed == plainText || present == plainText):
 		return []Step{
 			text(MixedCase, "Mixed"+Unique+"Case"), text(Spaces, " two "+Unique+" words "),
 			text(Slash, "one/"+Unique), text(NonASCII, "żółć-東京-"+Unique),

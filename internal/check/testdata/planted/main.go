@@ -5,7 +5,10 @@ package main
 
 import (
 	"context"
+	"errors"
 	"log"
+	"net"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -39,14 +42,20 @@ func (files) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provi
 }
 
 func (files) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
-	resp.Schema = schema.Schema{Attributes: map[string]schema.Attribute{"dir": schema.StringAttribute{Required: true}}}
+	resp.Schema = schema.Schema{Attributes: map[string]schema.Attribute{
+		"dir": schema.StringAttribute{Required: true}, "endpoint": schema.StringAttribute{Optional: true},
+	}}
 }
 
 func (files) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
 	var config struct {
-		Dir types.String `tfsdk:"dir"`
+		Dir      types.String `tfsdk:"dir"`
+		Endpoint types.String `tfsdk:"endpoint"`
 	}
 	resp.Diagnostics.Append(req.Config.Get(ctx, &config)...)
+	if config.Endpoint.IsUnknown() && bug("default-host") {
+		resp.Diagnostics.AddError("Cannot sign in", signInAtDefaultHost().Error())
+	}
 	if config.Dir.IsUnknown() && !bug("unknown-provider") {
 		return
 	}
@@ -54,6 +63,16 @@ func (files) Configure(ctx context.Context, req provider.ConfigureRequest, resp 
 		resp.Diagnostics.AddError("The folder is missing", "Set dir.")
 	}
 	resp.ResourceData = server{config.Dir.ValueString() + "/new"}
+}
+
+// signInAtDefaultHost opens no connection, and says which one it would have.
+func signInAtDefaultHost() error {
+	dial := func(_ context.Context, _, address string) (net.Conn, error) {
+		return nil, errors.New("dialled " + address)
+	}
+	client := http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DialContext: dial}}
+	_, err := client.Get("https://default.invalid")
+	return err
 }
 
 func (files) Resources(context.Context) []func() resource.Resource {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -10,7 +11,9 @@ import (
 
 func sdk() *schema.Provider {
 	return &schema.Provider{
-		Schema: map[string]*schema.Schema{"dir": {Type: schema.TypeString, Required: true}},
+		Schema: map[string]*schema.Schema{
+			"dir": {Type: schema.TypeString, Required: true}, "endpoint": {Type: schema.TypeString, Optional: true},
+		},
 		ResourcesMap: map[string]*schema.Resource{
 			"files_old": older(), "files_old_child": olderChild(), "files_idea": idea(),
 		},
@@ -109,6 +112,9 @@ func readOld(_ context.Context, d *schema.ResourceData, meta any) diag.Diagnosti
 		d.SetId("")
 		return nil
 	}
+	if bug("kept-refused") {
+		o.Name = cmp.Or(d.Get("name").(string), o.Name)
+	}
 	return setOld(d, o)
 }
 
@@ -125,6 +131,9 @@ func updateOld(_ context.Context, d *schema.ResourceData, meta any) diag.Diagnos
 }
 
 func deleteOld(_ context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+	if o, err := meta.(server).get(d.Id()); bug("kept-refused") && err == nil && o.Name != d.Get("name") {
+		return nil // As a Delete by name would, which takes not-found for success.
+	}
 	return diag.FromErr(meta.(server).delete(d.Id()))
 }
 
