@@ -239,7 +239,9 @@ func (r *run) unknownSighting(p *unknownProbe, cause finding.Cause) sighting {
 var deliberate = regexp.MustCompile(`(?i)\b(un)?known\b`)
 
 func (r *run) judgeUnknownFailure(p *unknownProbe, cause *report.Problem) {
-	if !lab.IsBug(cause) && (!p.isSure || deliberate.MatchString(cause.What+" "+cause.Detail)) {
+	said := cause.What + " " + cause.Detail
+	wasStopped := strings.Contains(said, deadProxy)
+	if !lab.IsBug(cause) && !wasStopped && (!p.isSure || deliberate.MatchString(said)) {
 		return
 	}
 	s := r.unknownSighting(p, finding.Unknowable)
@@ -248,7 +250,7 @@ func (r *run) judgeUnknownFailure(p *unknownProbe, cause *report.Problem) {
 	// SDKv2 hands its Configure an empty value for an unknown one, and few providers can do anything about that.
 	isSDK := r.Code(p.origin.Object.Type).Receiver == ""
 	s.warning = p.provider != nil && isSDK && !lab.IsBug(cause)
-	if strings.Contains(cause.What+cause.Detail, deadProxy) {
+	if wasStopped {
 		// It may be a call that has nothing to do with this address.
 		s.warning, s.note = true, "tfdev stopped that request, as it could have taken your credentials to another host."
 	}
