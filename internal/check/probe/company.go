@@ -45,7 +45,7 @@ func (a *Argument) InOtherCompany(refusal string, value cty.Value) *Argument {
 // siblings lists the other arguments of the object that holds this one.
 func (a *Argument) siblings() []*Argument {
 	holder := *a
-	holder.Name, _, _ = cutLast(a.Name)
+	holder.Name = outerName(a.Name)
 	holder.Field, holder.Care = a.Seed.Fields, Free
 	for _, f := range a.Seed.Fields.Along(holder.Name) {
 		holder.Care = inherited(holder.Care, a.Seed.careOf(holder.Name, f, Unset))

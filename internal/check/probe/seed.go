@@ -291,14 +291,12 @@ func (s *Seed) restsOnOthers(argument string) bool {
 	if s.refers[argument] {
 		return true
 	}
-	outer, _, isNested := cutLast(argument)
-	return isNested && s.restsOnOthers(outer)
+	outer := outerName(argument)
+	return outer != "" && s.restsOnOthers(outer)
 }
 
-func cutLast(name string) (outer, last string, found bool) {
-	i := strings.LastIndex(name, ".")
-	return name[:max(i, 0)], name[i+1:], i >= 0
-}
+// outerName returns a dotted name without its last step.
+func outerName(name string) string { return name[:max(strings.LastIndex(name, "."), 0)] }
 
 // LinkOf returns the link of an argument that is one reference and no more.
 func (s *Seed) LinkOf(argument string) (Link, bool) {
