@@ -14,7 +14,7 @@ func deepCheck(l *lab) {
 	const resources = 10
 	fmt.Println("| Arguments | Objects | Steps | Median s | Per argument, s |\n|---|---|---|---|---|")
 	for _, each := range []int{5, 10, 20} {
-		root := l.provider("deep", 0)
+		root := shape{}.create(l, "deep").root
 		attributes := []string{"--attr", "name:string:required"}
 		for i := range each - 1 {
 			attributes = append(attributes, "--attr", fmt.Sprintf("value%d:%s", i, deepKinds[i%len(deepKinds)]))
