@@ -82,7 +82,7 @@ type Wrapper struct {
 
 // Wait describes work that goes on after a write is answered.
 type Wait struct {
-	Get    string   `yaml:"get,omitempty" help:"The task's path, filled from the answer. Without it, the object is read."`
+	Get    string   `yaml:"get,omitempty" help:"The task's path, or the header with its URL. Else the object is read."`
 	Field  string   `yaml:"field,omitempty" help:"The dotted path of the status."`
 	Done   []string `yaml:"done,omitempty" help:"The statuses that mean success."`
 	Failed []string `yaml:"failed,omitempty" help:"The statuses that mean failure."`

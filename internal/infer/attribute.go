@@ -59,18 +59,20 @@ func recordOrNil(s *openapi.Schema) *openapi.Schema {
 // propertyNames lists the properties of all views, and then those that only api.yaml has.
 func (b *builder) propertyNames(object views, at place) []string {
 	var names []string
-	seen := map[string]bool{}
-	for _, view := range []*openapi.Schema{object.create, object.update, object.read} {
+	// An answer may spell a name otherwise than the request did, and that makes no second field.
+	seen, respelled := map[string]bool{}, map[string]bool{}
+	for i, view := range []*openapi.Schema{object.create, object.update, object.read} {
 		if view == nil {
 			continue
 		}
-		earlier := len(names)
+		isAnswer := i == 2
 		for _, p := range view.Properties {
-			isRespelled := view == object.read && slices.ContainsFunc(names[:earlier], func(name string) bool {
-				return view.Property(name) == nil && snake(name) == snake(p.Name)
-			})
-			if !seen[p.Name] && !isRespelled {
-				seen[p.Name], names = true, append(names, p.Name)
+			if seen[p.Name] || (isAnswer && respelled[snake(p.Name)]) {
+				continue
+			}
+			seen[p.Name], names = true, append(names, p.Name)
+			if !isAnswer && object.read.Property(p.Name) == nil {
+				respelled[snake(p.Name)] = true
 			}
 		}
 	}

@@ -52,7 +52,7 @@ func search(s *openapi.Schema, isWanted func(name string, s *openapi.Schema) boo
 	if s == nil {
 		return ""
 	}
-	level := []openapi.Property{{Schema: s}}
+	level, seen := []openapi.Property{{Schema: s}}, map[*openapi.Schema]bool{s: true}
 	for range 3 {
 		var next []openapi.Property
 		for _, parent := range level {
@@ -60,7 +60,10 @@ func search(s *openapi.Schema, isWanted func(name string, s *openapi.Schema) boo
 				if isWanted(snake(p.Name), p.Schema) {
 					return dotted(parent.Name, p.Name)
 				}
-				next = append(next, openapi.Property{Name: dotted(parent.Name, p.Name), Schema: p.Schema})
+				if !seen[p.Schema] {
+					seen[p.Schema] = true
+					next = append(next, openapi.Property{Name: dotted(parent.Name, p.Name), Schema: p.Schema})
+				}
 			}
 		}
 		level = next

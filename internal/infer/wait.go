@@ -2,6 +2,7 @@ package infer
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -60,6 +61,8 @@ func (t task) idIn(write *openapi.Operation) string {
 	return ""
 }
 
+var headerName = regexp.MustCompile(`^[A-Za-z-]*$`)
+
 // findWait notes what the resource's writes wait for, and which of them do.
 func (b *builder) findWait() error {
 	r := b.resource
@@ -71,8 +74,8 @@ func (b *builder) findWait() error {
 	if wait.Field == "" || len(wait.Done) == 0 {
 		return b.mistake("wait needs a field, and the values that mean done", "add `field: status, done: ready`", "wait")
 	}
-	if wait.Get != "" && !strings.HasPrefix(wait.Get, "/") {
-		return b.mistake("get must be a path", `write it as "/tasks/{task_id}"`, "wait", "get")
+	if !strings.HasPrefix(wait.Get, "/") && !headerName.MatchString(wait.Get) {
+		return b.mistake("get must be a path or a header", `write it as "/tasks/{task_id}", or as Location`, "wait", "get")
 	}
 	r.Wait = wait
 

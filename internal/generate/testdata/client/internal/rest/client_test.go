@@ -167,6 +167,29 @@ func TestPagesToTheEnd(t *testing.T) {
 	}
 }
 
+func TestWaitsForATask(t *testing.T) {
+	for _, task := range []Task{{Path: "/jobs/{job.id}"}, {Header: "Location"}} {
+		task.Status, task.Done, task.Failed = "state", []string{"ok"}, []string{"bad"}
+		states := []string{"busy", "ok", "bad"}
+		client, requests := serve(t, func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/v1/jobs/7" {
+				fmt.Fprintf(w, `{"state": %q, "why": "no room"}`, states[0])
+				states = states[1:]
+				return
+			}
+			w.Header().Set("Location", "jobs/7")
+			w.WriteHeader(202)
+			fmt.Fprint(w, `{"job": {"id": 7}}`)
+		})
+		write, _ := client.Post(t.Context(), Path("/a"), nil)
+		_, first := client.Wait(t.Context(), write, task)
+		_, second := client.Wait(t.Context(), write, task)
+		if first != nil || !errors.Is(second, ErrTaskFailed) || !strings.Contains(second.Error(), "no room") {
+			t.Error(first, second, *requests)
+		}
+	}
+}
+
 func TestMasksSecrets(t *testing.T) {
 	client, _ := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 		w.WriteHeader(400)
