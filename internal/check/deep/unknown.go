@@ -244,6 +244,11 @@ func (r *run) judgeUnknownFailure(p *unknownProbe, cause *report.Problem) {
 	if !lab.IsBug(cause) && !wasStopped && (!p.isSure || deliberate.MatchString(said)) {
 		return
 	}
+	// The framework itself demands the required attributes of an element that is unknown, and no provider can help that.
+	isElement := len(p.path) > len(p.argument.Path)
+	if isElement && strings.Contains(cause.What, "Missing Configuration for Required Attribute") {
+		return
+	}
 	s := r.unknownSighting(p, finding.Unknowable)
 	s.problem = cause
 	s.method, s.place = r.Planner(s.subject, cause, false)

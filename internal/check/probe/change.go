@@ -168,6 +168,9 @@ func (a *Argument) inventedStrings(present string) (values []cty.Value) {
 		if present == inventedSecret("b").AsString() {
 			return []cty.Value{inventedSecret("c")}
 		}
+		if inBase64.MatchString(a.Field.Name + " " + a.Field.Description) {
+			return []cty.Value{inventedBase64, inventedSecret("b")}
+		}
 		return []cty.Value{inventedSecret("b")}
 	case Access:
 		if isNarrower("private", present) && strings.Contains(a.Field.Name, "visib") {
@@ -199,7 +202,11 @@ func inventedSecret(variant string) cty.Value {
 	return cty.StringVal("Kq7-" + Unique + "-Zx9" + variant)
 }
 
+// inventedBase64 has 44 characters with a unique word of 10, which is what 32 bytes take.
+var inventedBase64 = cty.StringVal("Kq7" + Unique + "Zx9Kq7Zx9Kq7Zx9Kq7Zx9Kq7Zx9KqA=")
+
 var (
+	inBase64 = regexp.MustCompile(`(?i)base.?64`)
 	colour   = regexp.MustCompile(`^#?[\da-fA-F]{6}$`)
 	quantity = regexp.MustCompile(`^(\d+)( ?[a-zA-Z%]{0,3})$`)
 )

@@ -47,7 +47,11 @@ func (s *Seed) soundsLikeOwnName(argument string) bool {
 	lastWord := noun[strings.LastIndex(noun, "_")+1:]
 	own := strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(argument, noun), lastWord), "_")
 	isOfAccount := slices.Contains([]string{"user", "account", "member"}, noun)
+	// An organisation is an account too, but beside a name this may be its owner's.
+	isOfOrganisation := slices.Contains([]string{"org", "organization", "organisation"}, noun) && !s.takes("name")
 	switch {
+	case isOfOrganisation && (argument == "username" || argument == "login"):
+		return true
 	case own == "" || isOfAccount && slices.Contains([]string{"username", "login", "login_name"}, argument):
 		return !s.namesAnother(argument)
 	case own == "key" || own == "path" || own == "code" || own == "id":
@@ -55,6 +59,10 @@ func (s *Seed) soundsLikeOwnName(argument string) bool {
 		return s.Fields.Field(argument).Required && s.Fields.Field("name") == nil && s.Fields.Field("title") == nil
 	}
 	return slices.Contains(namingWords, own)
+}
+
+func (s *Seed) takes(argument string) bool {
+	return s.Fields.Field(argument) != nil && s.Fields.Field(argument).Settable
 }
 
 // namesAnother reports whether an argument is called after another of the provider's types, or after a kind of account.

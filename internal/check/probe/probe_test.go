@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"encoding/base64"
 	"os"
 	"path/filepath"
 	"slices"
@@ -266,5 +267,25 @@ func TestEndsAtOnce(t *testing.T) {
 		if a.EndsAtOnce(cty.Zero) != want || a.EndsAtOnce(cty.NumberIntVal(1)) || a.EndsAtOnce(Unset) {
 			t.Errorf("%s: only zero should end it, and that is %t", name, want)
 		}
+	}
+}
+
+func TestAnOrganisationsUsernameIsItsOwnUnlessItHasAName(t *testing.T) {
+	for want, block := range map[string]attributes{
+		"username": {"username": required(cty.String), "name": {AttributeType: cty.String, Computed: true}},
+		"":         {"username": required(cty.String), "name": optional(cty.String)},
+	} {
+		seed := seedOf(t, &tfjson.SchemaBlock{Attributes: block}, `username = "acme"`, Surroundings{})
+		seed.Object.Type = "acme_organization"
+		if got := strings.Join(seed.findNames(), " "); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestASecretInBase64IsInventedAsSuch(t *testing.T) {
+	first := argumentOf(t, "base64_secret", cty.String, "").Changes()[0]
+	if key, err := base64.StdEncoding.DecodeString(fill(first.AsString(), "tfd0001abc")); err != nil || len(key) != 32 {
+		t.Errorf("got %d bytes, %v", len(key), err)
 	}
 }
