@@ -2,6 +2,7 @@
 //
 //	go run ./bench [-rounds N] [loop|large|packages|sdk|scaling|watcher|many|import|deep|release]...
 //	go run ./bench -dir DIR -name NAME -file FILE yours
+//	go run ./bench -descriptions GLOB [describe|serve]...
 package main
 
 import (
@@ -38,6 +39,8 @@ var benchmarks = map[string]func(*lab){
 	"import":   importing,
 	"deep":     deepCheck,
 	"release":  release,
+	"describe": describe,
+	"serve":    serve,
 }
 
 func main() {
