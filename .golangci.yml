@@ -87,6 +87,58 @@ linters:
             - github.com/tfdev/tfdev/internal/source$
             - github.com/tfdev/tfdev/internal/spec$
             - github.com/tfdev/tfdev/internal/toolset$
+        generate:
+          files: ["**/internal/generate/*.go", "!$test"]
+          list-mode: lax
+          deny: *tfdev
+          allow:
+            - github.com/tfdev/tfdev/internal/apifile$
+            - github.com/tfdev/tfdev/internal/apigen$
+            - github.com/tfdev/tfdev/internal/check/probe$
+            - github.com/tfdev/tfdev/internal/codebase$
+            - github.com/tfdev/tfdev/internal/edit$
+            - github.com/tfdev/tfdev/internal/gen$
+            - github.com/tfdev/tfdev/internal/infer$
+            - github.com/tfdev/tfdev/internal/learn$
+            - github.com/tfdev/tfdev/internal/merge$
+            - github.com/tfdev/tfdev/internal/naming$
+            - github.com/tfdev/tfdev/internal/openapi$
+            - github.com/tfdev/tfdev/internal/project$
+            - github.com/tfdev/tfdev/internal/report$
+            - github.com/tfdev/tfdev/internal/source$
+            - github.com/tfdev/tfdev/internal/spec$
+            - github.com/tfdev/tfdev/internal/textfile$
+            - github.com/tfdev/tfdev/internal/tfconf$
+        learn-apigen:
+          files: ["**/internal/{learn,apigen}/*.go", "!$test"]
+          list-mode: lax
+          deny: *tfdev
+          allow:
+            - github.com/tfdev/tfdev/internal/apifile$
+            - github.com/tfdev/tfdev/internal/check/delta$
+            - github.com/tfdev/tfdev/internal/check/finding$
+            - github.com/tfdev/tfdev/internal/check/probe$
+            - github.com/tfdev/tfdev/internal/infer$
+            - github.com/tfdev/tfdev/internal/naming$
+            - github.com/tfdev/tfdev/internal/report$
+            - github.com/tfdev/tfdev/internal/tfstate$
+        infer:
+          files: ["**/internal/infer/*.go", "!$test"]
+          list-mode: lax
+          deny: *tfdev
+          allow:
+            - github.com/tfdev/tfdev/internal/apifile$
+            - github.com/tfdev/tfdev/internal/naming$
+            - github.com/tfdev/tfdev/internal/openapi$
+            - github.com/tfdev/tfdev/internal/report$
+            - github.com/tfdev/tfdev/internal/tfconf$
+        apifile-openapi-merge:
+          files: ["**/internal/{apifile,openapi,merge}/*.go", "!$test"]
+          list-mode: lax
+          deny: *tfdev
+          allow:
+            - github.com/tfdev/tfdev/internal/report$
+            - github.com/tfdev/tfdev/internal/textfile$
         port:
           files: ["**/internal/migrate/port/*.go", "!$test"]
           list-mode: lax

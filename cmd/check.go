@@ -19,6 +19,7 @@ const onlyValidate = "none"
 func newCheckCmd(a *app) *cobra.Command {
 	var opts check.Options
 	var seed int
+	var learn bool
 	command := &cobra.Command{
 		Use:   "check",
 		Short: "Find lifecycle bugs and breaking changes, with no test code",
@@ -31,10 +32,12 @@ func newCheckCmd(a *app) *cobra.Command {
 		Example: `  tfdev check
   tfdev check --deep
   tfdev check --deep --type 'acme_dns_*' --baseline check-baseline.json
+  tfdev check --learn
   tfdev check --examples
   tfdev check --against v1.4.0`,
 		Args: cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
+			opts.Deep = opts.Deep || learn
 			if err := a.finishCheckOptions(&opts, seed); err != nil {
 				return err
 			}
@@ -43,6 +46,14 @@ func newCheckCmd(a *app) *cobra.Command {
 				needed = toBuild
 			} else if opts.DryRun {
 				needed = needs{envFiles: true}
+			}
+			if learn && !opts.DryRun {
+				learner, err := a.learner(ctx)
+				if err != nil {
+					return err
+				}
+				// Generating again may change the settings.
+				opts.Learn, needed.reload = learner.Learn, true
 			}
 			return a.withTools(ctx, needed, func(tools *toolset.Tools) error {
 				return check.Run(ctx, a.cycle(tools, cycle.Options{}), opts)
@@ -53,6 +64,7 @@ func newCheckCmd(a *app) *cobra.Command {
 	logsFlag(command)
 	flags := command.Flags()
 	flags.BoolVar(&opts.Deep, "deep", false, "change, remove and set each argument, with awkward and unknown values")
+	flags.BoolVar(&learn, "learn", false, "check deeply, write what the server does into api.yaml, and generate again")
 	flags.BoolVar(&opts.DryRun, "dry-run", false, "with --deep, say how many objects and steps it plans, and stop")
 	flags.BoolVar(&opts.Yes, "yes", false, fmt.Sprintf("with --deep, go on past %d objects", check.MostUnasked))
 	flags.IntVar(&seed, "seed", 0, "with --deep, repeat the run that printed this `NUMBER`")
@@ -69,7 +81,7 @@ func newCheckCmd(a *app) *cobra.Command {
 		"only compare the schemas, which needs no workspace or credentials")
 	for _, pair := range [][2]string{
 		{"schema-only", "update"}, {"schema-only", "deep"}, {"examples", "against"}, {"examples", "update"},
-		{"baseline", "write-baseline"},
+		{"baseline", "write-baseline"}, {"learn", "against"}, {"learn", "examples"}, {"learn", "schema-only"},
 	} {
 		command.MarkFlagsMutuallyExclusive(pair[0], pair[1])
 	}

@@ -54,6 +54,14 @@ func (a *app) generateJob(root string) generate.Job {
 	return generate.Job{Root: root, Reporter: a.ui, Verbose: a.verbose}
 }
 
+func (a *app) learner(ctx context.Context) (*generate.Learner, error) {
+	p, err := a.projectToEdit(false)
+	if err != nil {
+		return nil, err
+	}
+	return a.generateJob(p.Root).Learner(ctx)
+}
+
 // location makes the path of a description absolute, and leaves a URL as it is.
 func (a *app) location(given string) string {
 	if openapi.IsURL(given) {

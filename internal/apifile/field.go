@@ -3,6 +3,8 @@ package apifile
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -31,7 +33,7 @@ type Field struct {
 	Values    *[]Value  `yaml:"values,omitempty" help:"The values that it may have. [] is any."`
 	Pattern   string    `yaml:"pattern,omitempty" help:"A regular expression that it must match."`
 	Conflicts []string  `yaml:"conflicts,omitempty" help:"The fields beside it that cannot be set with it."`
-	Compare   []Compare `yaml:"compare,omitempty" enum:"case,spacing,time,duration,address,order,additions" help:"What the API may change without changing its meaning."` //nolint:lll // A tag cannot be broken.
+	Compare   []Compare `yaml:"compare,omitempty,flow" enum:"case,trim,spacing,time,duration,address,order,additions" help:"What the API may change without changing its meaning."` //nolint:lll // A tag cannot be broken.
 	Ignore    string    `yaml:"ignore,omitempty" help:"A regular expression for text that the API drops or adds."`
 }
 
@@ -65,6 +67,7 @@ type Compare string
 // The differences.
 const (
 	Case      Compare = "case"
+	Trim      Compare = "trim"
 	Spacing   Compare = "spacing"
 	Time      Compare = "time"
 	Duration  Compare = "duration"
@@ -82,6 +85,29 @@ func (f Field) Over(other Field) Field {
 		}
 	}
 	return f
+}
+
+// Keys lists those that are set.
+func (f Field) Keys() (keys []string) {
+	for key, field := range keysOf(reflect.TypeFor[Field]()) {
+		if !reflect.ValueOf(f).FieldByIndex(field.Index).IsZero() {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}
+
+// Has reports whether a key is set.
+func (f Field) Has(key string) bool { return slices.Contains(f.Keys(), key) }
+
+// String gives the keys as api.yaml would have them, on one line.
+func (f Field) String() string {
+	var n yaml.Node
+	_ = n.Encode(f) // Its values came from YAML or JSON.
+	n.Style = yaml.FlowStyle
+	text, _ := encode(&n)
+	return strings.TrimSpace(text)
 }
 
 // A Value is any JSON value, with numbers as json.Number.

@@ -19,8 +19,8 @@ type File struct {
 	Ping      string              `yaml:"ping,omitempty" help:"A path that always exists, or none."`
 	Paging    *Paging             `yaml:"paging,omitempty,flow" help:"How every list comes."`
 	Resources map[string]Resource `yaml:"resources,omitempty" help:"The resources, without the provider's prefix."`
-	// Learned holds facts by resource and field.
-	Learned map[string]map[string]Fact `yaml:"learned,omitempty" help:"What a server was seen to do. fields wins."`
+	Learned   Facts               `yaml:"learned,omitempty" help:"What a server was seen to do. fields wins."`
+	Proposed  Facts               `yaml:"proposed,omitempty" help:"What has no effect until it is put under fields."`
 
 	path string
 	text string
@@ -95,10 +95,4 @@ type Gone struct {
 	Message string `yaml:"message,omitempty" help:"Text that the answer with that status holds."`
 	Field   string `yaml:"field,omitempty" help:"A dotted path in a successful answer."`
 	Equals  *Value `yaml:"equals,omitempty" help:"The value there."`
-}
-
-// A Fact is what a server was seen to do with a field, and how that was found.
-type Fact struct {
-	Field    `yaml:",inline"`
-	Evidence string `yaml:"evidence,omitempty" help:"What was sent, and what came back."`
 }

@@ -17,6 +17,7 @@ const heading = `# What tfdev inferred from the API's description. Correct it, t
 #     password: {returned: never}
 #     name: {compare: case}
 #
+# tfdev check --learn finds many of those by trying the server.
 # tfdev's docs/openapi.md has every key, and docs/api.schema.json lets an editor check them.
 
 `

@@ -57,7 +57,8 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 		OpenAPI: "a: b.json", Auth: &Auth{Prefix: "token "},
 		Resources: map[string]Resource{"zone": {Read: "GET /a/{b} #c\nd: e", Wait: &Wait{Done: []string{"true"}}}},
 		Learned: map[string]map[string]Fact{
-			"zone": {"ttl": {Field: Field{Default: &Value{json.Number("60")}, Clear: ClearNull}, Evidence: "seen"}},
+			"zone": {"ttl": {Field: Field{Default: &Value{json.Number("60")}, Clear: ClearNull},
+				Evidence: map[string]string{"clear": "seen"}}},
 		},
 	}
 	text, err := Format(written, "http://a\nb: c")

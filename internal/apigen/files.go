@@ -72,6 +72,7 @@ func Generated(p *infer.Provider, target Target) (Files, error) {
 	w.render(SettingsFile, "tfdev.yaml", view)
 	if target.Source != "" {
 		w.render("examples/provider/provider.tf", "provider.tf", view)
+		w.render(WorkspaceFile, "workspace.tf", view)
 		w.render(IndexPage, "index.md", view.page(w.files))
 	}
 	for _, r := range view.All {
@@ -82,6 +83,9 @@ func Generated(p *infer.Provider, target Target) (Files, error) {
 
 // IndexPage is generated only for a provider whose block is the generated one.
 const IndexPage = "docs/index.md"
+
+// WorkspaceFile goes with IndexPage. It follows the examples in api.yaml only until the author changes it.
+const WorkspaceFile = "testenv/main.tf"
 
 // SettingsFile is tfdev's own, which gets the attributes that an import cannot give.
 const SettingsFile = "tfdev.yaml"

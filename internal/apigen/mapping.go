@@ -18,8 +18,8 @@ var (
 		apifile.ClearOmit: "LeaveOut", apifile.ClearNever: "Impossible",
 	}
 	spellingCode = map[apifile.Compare]string{
-		apifile.Case: "AnyCase", apifile.Spacing: "AnySpacing", apifile.Time: "AsTime",
-		apifile.Duration: "AsDuration", apifile.Address: "AsAddress",
+		apifile.Case: "AnyCase", apifile.Trim: "Trimmed", apifile.Spacing: "AnySpacing",
+		apifile.Time: "AsTime", apifile.Duration: "AsDuration", apifile.Address: "AsAddress",
 	}
 )
 

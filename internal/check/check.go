@@ -13,6 +13,7 @@ import (
 	"github.com/tfdev/tfdev/internal/check/deep"
 	"github.com/tfdev/tfdev/internal/check/finding"
 	"github.com/tfdev/tfdev/internal/check/lab"
+	"github.com/tfdev/tfdev/internal/check/probe"
 	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/schema"
@@ -28,6 +29,8 @@ type Options struct {
 	Types []string
 
 	Deep, DryRun, Yes bool
+	// Learn, if set, is called after the deep check, which is then repeated for as long as that changes the provider.
+	Learn Learner
 	// Seed is nil for a new one.
 	Seed *int
 	// Confirm asks a question. It is nil without a terminal.
@@ -47,6 +50,11 @@ type run struct {
 	findings finding.List
 	// looked holds each subject and check that has had its answer, in entries with no cause.
 	looked map[finding.Entry]bool
+
+	// The rest is for learning: what the present pass is to try, what it has seen, and its table.
+	only     map[string][]string
+	outcomes []probe.Outcome
+	table    *Table
 }
 
 // Run checks the provider, reports the results, and fails on any finding that is an error.
@@ -80,6 +88,9 @@ func Run(ctx context.Context, c *cycle.Cycle, opts Options) error {
 }
 
 func (r *run) checkProvider(ctx context.Context, c *cycle.Cycle) error {
+	if r.Learn != nil && !r.DryRun {
+		return r.learn(ctx, c)
+	}
 	if r.Against == "" || r.DryRun {
 		return r.checkWorkspace(ctx, c, nil, "")
 	}
@@ -105,7 +116,7 @@ func (r *run) checkWorkspace(ctx context.Context, c *cycle.Cycle, past *schema.P
 	tools := c.Tools()
 	var outline deep.Outline
 	if r.Deep {
-		if outline, err = outlineDeep(ctx, tools, r.Options); err != nil || r.DryRun {
+		if outline, err = outlineDeep(ctx, tools, r.Options, r.only); err != nil || r.DryRun {
 			return err
 		}
 		if err := r.approve(ctx, outline); err != nil {
@@ -126,7 +137,9 @@ func (r *run) checkWorkspace(ctx context.Context, c *cycle.Cycle, past *schema.P
 	err = k.run(ctx, past)
 	if len(k.table.Resources) > 0 {
 		r.takeIn(k, err)
-		tools.Reporter.Report(k.table)
+		if r.outcomes, r.table = k.outcomes, &k.table; r.Learn == nil {
+			tools.Reporter.Report(k.table)
+		}
 	}
 	if n := session.Stranded(); n > 0 {
 		report.Notef(tools.Reporter, "%s", report.StrandedLine(n))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfdev/tfdev/internal/check/deep"
 	"github.com/tfdev/tfdev/internal/check/lab"
+	"github.com/tfdev/tfdev/internal/check/probe"
 	"github.com/tfdev/tfdev/internal/proc"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/schema"
@@ -32,9 +33,10 @@ type checker struct {
 	// unplaced are the errors that are about no row.
 	unplaced report.Problems
 	// applied is the state that the first apply left.
-	applied *tfstate.State
-	seen    map[string]*sightings
-	log     []report.Log
+	applied  *tfstate.State
+	seen     map[string]*sightings
+	log      []report.Log
+	outcomes []probe.Outcome
 }
 
 // sightings are what the checks have seen of one object, for later checks to go by.
@@ -70,7 +72,8 @@ func (k *checker) run(ctx context.Context, past *schema.Past) error {
 	k.Listen = k.hear
 	err := k.aim()
 	if err == nil {
-		err = runSteps(ctx, k.checkApply, k.checkPlan, k.checkImport, k.checkRefresh, k.judgeImports, k.checkUpdates)
+		err = runSteps(ctx, k.checkApply, k.checkPlan, k.checkImport, k.noteOutcomes,
+			k.checkRefresh, k.judgeImports, k.checkUpdates)
 	}
 	if err == nil {
 		err = k.checkDestroy(ctx)

@@ -18,7 +18,9 @@ import (
 const MostUnasked = 100
 
 // outlineDeep says what a deep check of a workspace would do. It creates and destroys nothing.
-func outlineDeep(ctx context.Context, tools *toolset.Tools, opts Options) (outline deep.Outline, err error) {
+func outlineDeep(
+	ctx context.Context, tools *toolset.Tools, opts Options, only map[string][]string,
+) (outline deep.Outline, err error) {
 	session, err := workspace.New(tools, nil).Open(ctx, workspace.Own)
 	if err != nil {
 		return outline, err
@@ -42,7 +44,7 @@ func outlineDeep(ctx context.Context, tools *toolset.Tools, opts Options) (outli
 	if opts.Seed != nil {
 		seed = *opts.Seed
 	}
-	if outline, err = deep.Plan(l, seed, opts.wants); err != nil {
+	if outline, err = deep.Plan(l, seed, opts.wants, only); err != nil {
 		return outline, err
 	}
 	outline.DryRun = opts.DryRun
@@ -91,7 +93,7 @@ func (e *Explored) line(exercises []*Exercise) report.Line {
 func (k *checker) checkDeep(ctx context.Context) error {
 	opts := deep.Options{
 		Outline: k.outline, Applied: k.applied, Trial: k.trial, Known: k.table.Findings,
-		Wants: k.opts.wants, WantsProvider: len(k.opts.Types) == 0,
+		Wants: k.opts.wants, WantsProvider: len(k.opts.Types) == 0, SeeksDefaults: k.opts.Learn != nil,
 	}
 	for _, o := range k.applied.Objects {
 		if !k.table.has(o.Address) {
@@ -115,6 +117,7 @@ func (k *checker) checkDeep(ctx context.Context) error {
 		k.record(f)
 	}
 	k.noteTried(result.Tried)
+	k.outcomes = append(k.outcomes, result.Outcomes...)
 	k.table.Deep = &Explored{k.outline.Seed, k.outline.Prefix, result.Objects, result.Steps, result.Refused}
 	return err
 }

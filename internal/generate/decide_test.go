@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -23,12 +24,32 @@ func TestSettle(t *testing.T) {
 		{"edited, and no longer generated", "a.tf", versions{"b\n", "m\n", ""}, "m\n", true},
 		{"the author's own", "a.tf", versions{"", "m\n", "t\n"}, "m\n", true},
 		{"the same, with no base", "a.tf", versions{"", "t\n", "t\n"}, "t\n", false},
+		{"the author's workspace", "testenv/main.tf", versions{"b\n", "m\n", "t\n"}, "m\n", false},
 		{"an untouched page", "docs/a.md", versions{asKept("docs/a.md", "b\n"), "b\n", "t\n"}, "t\n", false},
 		{"an edited page", "docs/a.md", versions{asKept("docs/a.md", "b\n"), "m\n", "b\n"}, "m\n", false},
 		{"an edited, stale page", "docs/a.md", versions{asKept("docs/a.md", "b\n"), "m\n", "t\n"}, "m\n", true},
 	} {
 		if got, conflicts := settle(c.file, c.versions); got != c.want || (len(conflicts) > 0) != c.hasConflicts {
 			t.Errorf("%s: got %q, %v", c.name, got, conflicts)
+		}
+	}
+}
+
+func TestSettleSettings(t *testing.T) {
+	const start, old, added = "check:\n  resources:\n", "- {match: a, ignore: [b]}\n", "- {match: a, ignore: [b, c]}\n"
+	for mine, want := range map[string]string{
+		start + "    " + old + "service:\n  run: x\n": start + "    " + added + "service:\n  run: x\n",
+		start + "  - match: mine\n":                   start + "  " + added + "  - match: mine\n",
+		start + "    " + added + "# Mine.\n":          start + "    " + added + "# Mine.\n",
+		"engine: tofu":                                "engine: tofu\n" + start + "    " + added,
+		"# Mine.\n":                                   "# Mine.\n" + start + "    " + added,
+		"check:\n    warn: [gone]\n":                  "check:\n    resources:\n      " + added + "    warn: [gone]\n",
+		"check: {warn: [gone]}\n":                     "",
+		"check: [\n":                                  "",
+	} {
+		got, isSettled := settleSettings(versions{start + "    " + old, mine, start + "    " + added})
+		if isSettled != (want != "") || got != cmp.Or(want, mine) {
+			t.Errorf("%q: got %q, %v", mine, got, isSettled)
 		}
 	}
 }

@@ -1,5 +1,5 @@
 // Package generate makes a provider from an API's description, and keeps it in step with that and with api.yaml.
-// Each operation gives a plan, and writes nothing.
+// Each operation of a [Job] gives a plan, and writes nothing.
 package generate
 
 import (
@@ -26,11 +26,7 @@ type Job struct {
 
 // Again plans the provider's files as api.yaml and the description now have them.
 func (j Job) Again(ctx context.Context) (*edit.Plan, error) {
-	code, err := codebase.Open(j.Root)
-	if err != nil {
-		return nil, err
-	}
-	file, err := j.apiFile(code.Plan)
+	code, file, err := j.open()
 	if err != nil {
 		return nil, err
 	}
@@ -68,6 +64,16 @@ func (j Job) Add(ctx context.Context, location, name string) (*edit.Plan, error)
 		return nil, err
 	}
 	return code.Plan, j.write(code, description, file)
+}
+
+// open reads the provider and its api.yaml.
+func (j Job) open() (*codebase.Codebase, *apifile.File, error) {
+	code, err := codebase.Open(j.Root)
+	if err != nil {
+		return nil, nil, err
+	}
+	file, err := j.apiFile(code.Plan)
+	return code, file, err
 }
 
 func (j Job) read(ctx context.Context, location string) (openapi.Source, *openapi.Description, error) {

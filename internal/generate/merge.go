@@ -24,8 +24,13 @@ func settle(name string, v versions) (text string, conflicts []merge.Conflict) {
 	switch {
 	case isUntouched, v.mine == v.theirs, v.mine == "" && v.base == "":
 		return v.theirs, nil
-	case isUnchanged, v.mine == "":
+	case isUnchanged, v.mine == "", name == apigen.WorkspaceFile:
 		return v.mine, nil
+	case name == apigen.SettingsFile:
+		if text, isSettled := settleSettings(v); isSettled {
+			return text, nil
+		}
+		return v.mine, []merge.Conflict{{}}
 	case v.theirs == "" || v.base == "" || isPage(name):
 		return v.mine, []merge.Conflict{{}}
 	case path.Ext(name) == ".go":
@@ -51,10 +56,7 @@ func (j Job) merge(plan *edit.Plan, base, files apigen.Files) error {
 		case isPage(name):
 			hasStalePage = true
 		case name == apigen.SettingsFile:
-			text = v.mine
-			if strings.Contains(v.theirs, "ignore") {
-				plan.Warn("%s stays as you have it. For `tfdev check`, it needs these lines:\n%s", name, v.theirs)
-			}
+			plan.Warn("%s stays as you have it. For `tfdev check`, it needs these lines:\n%s", name, v.theirs)
 		case j.KeepMine && (v.base != "" || len(base) == 0):
 		default:
 			for _, conflict := range conflicts {

@@ -4,10 +4,14 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -68,6 +72,17 @@ func startPowerDNS(ts *testscript.TestScript) {
 	cmd := exec.Command(program, "--config-dir="+dir)
 	cmd.Env = libraries
 	serve(ts, cmd, "PDNS", port, "pdns-key")
+
+	// With SQLite, it answers 500 to some calls that overlap, so they take turns.
+	var turn sync.Mutex
+	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: "127.0.0.1:" + port})
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		turn.Lock()
+		defer turn.Unlock()
+		proxy.ServeHTTP(w, r)
+	}))
+	ts.Defer(front.Close)
+	ts.Setenv("PDNS_ENDPOINT", front.URL)
 }
 
 func startMeilisearch(ts *testscript.TestScript) {

@@ -91,6 +91,7 @@ func (b *builder) attribute(name string, object views, at place) *Attribute {
 	a := &Attribute{JSON: name, field: legal(snake(name))}
 	path := dotted(at.path, a.field)
 	fix := b.corrections.take(path)
+	b.corrections.place(a, path)
 	v := b.viewsOf(a, object, at, fix)
 	if isTrue(fix.Omit) || v.main() == nil || (!v.isWritten() && fix.Returned == apifile.Never) {
 		return nil

@@ -25,11 +25,14 @@ type correction struct {
 	// key is the key under fields, and is empty for a fact that was only learned.
 	key    string
 	isUsed bool
+	// given and learned are the two shares of Field.
+	given   apifile.Field
+	learned apifile.Fact
 }
 
 func newCorrections(own map[string]apifile.Field, learned map[string]apifile.Fact) *corrections {
 	c := &corrections{byPath: map[string]*correction{}}
-	add := func(key, names string, field apifile.Field) {
+	add := func(key, names string, fact apifile.Fact) {
 		for written := range strings.SplitSeq(names, ",") {
 			steps := strings.Split(strings.TrimSpace(written), ".")
 			name := steps[len(steps)-1]
@@ -40,14 +43,19 @@ func newCorrections(own map[string]apifile.Field, learned map[string]apifile.Fac
 			if c.byPath[path] == nil {
 				c.byPath[path] = &correction{name: name, key: key}
 			}
-			c.byPath[path].Field = c.byPath[path].Over(field)
+			found := c.byPath[path]
+			if found.Field = found.Over(fact.Field); key != "" {
+				found.given = found.Field
+			} else {
+				found.learned = fact
+			}
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(own)) {
-		add(key, key, own[key])
+		add(key, key, apifile.Fact{Field: own[key]})
 	}
 	for _, key := range slices.Sorted(maps.Keys(learned)) {
-		add("", key, learned[key].Field)
+		add("", key, learned[key])
 	}
 	return c
 }
@@ -61,6 +69,14 @@ func (c *corrections) take(path string) apifile.Field {
 	}
 	found.isUsed = true
 	return found.Field
+}
+
+// place tells an attribute its path, and who has said what of it.
+func (c *corrections) place(a *Attribute, path string) {
+	a.Path = path
+	if found := c.byPath[path]; found != nil {
+		a.Given, a.Learned = found.given, found.learned
+	}
 }
 
 // below gives the corrections for what is directly inside a path.

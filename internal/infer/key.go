@@ -245,6 +245,7 @@ func (b *builder) pathAttribute(s slot) *Attribute {
 	if fix.Type == "int" || (fix.Type == "" && s.described.Type == openapi.Integer) {
 		a.Type.Kind = Int
 	}
+	b.corrections.place(a, s.name)
 	b.setRules(a, s.name, fix)
 	r.Attributes = slices.DeleteFunc(r.Attributes, func(other *Attribute) bool {
 		return other.field == s.name && other.Mode == Output

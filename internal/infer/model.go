@@ -98,7 +98,13 @@ type Attribute struct {
 	// Source is the attribute of the resource's Parent that this one refers to.
 	Source *Attribute
 
-	// field is what api.yaml calls it.
+	// Path is its dotted name in api.yaml, and is empty for an id that is made of others. Given is what the author says
+	// of it there, and Learned what a server was seen to do.
+	Path    string
+	Given   apifile.Field
+	Learned apifile.Fact
+
+	// field is the last part of Path.
 	field string
 }
 

@@ -39,7 +39,8 @@ func (b *builder) setValues(a *Attribute, v views, at place, fix apifile.Field) 
 	if fix.Example != nil {
 		a.Example, a.IsShown = fix.Example.JSON, true
 	}
-	if compare, isKnown := compareByFormat[s.Format]; isKnown && a.Type.Kind == String {
+	compare, isKnown := compareByFormat[s.Format]
+	if isKnown && a.Type.Kind == String && !slices.Contains(a.Compare, compare) {
 		a.Compare = append(a.Compare, compare)
 	}
 	if a.Mode == Optional {
@@ -62,15 +63,16 @@ func (b *builder) setRules(a *Attribute, path string, fix apifile.Field) {
 
 func (b *builder) setDefault(a *Attribute, v views, at place, fix apifile.Field) {
 	stated := a.fitting(v.main().Default)
+	isLearned := fix.Default != nil && a.Given.Default == nil
 	if fix.Default != nil {
-		if stated = a.fitting(fix.Default.JSON); stated == nil && fix.Default.JSON != nil {
+		if stated = a.fitting(fix.Default.JSON); stated == nil && fix.Default.JSON != nil && !isLearned {
 			path := dotted(at.path, a.field)
 			b.fail(b.fieldMistake(path, "default", path+" cannot have this value", "give one of its type, and of its values"))
 		}
 	}
 	// In the schema, a default of what never comes back would show as a change after each import, and a nested one would
-	// be planned into an object that the configuration leaves to the API.
-	if at.isTop() && a.Type.IsScalar() && a.Returned == apifile.Always && stated != nil {
+	// be planned into an object that the configuration leaves to the API. A learned one may hold for just one server.
+	if at.isTop() && a.Type.IsScalar() && a.Returned == apifile.Always && stated != nil && !isLearned {
 		a.Default = stated
 		return
 	}
@@ -82,7 +84,7 @@ func (b *builder) setDefault(a *Attribute, v views, at place, fix apifile.Field)
 	}
 	isMergePatch := strings.Contains(b.resource.Update.MediaType(), "merge-patch")
 	switch s := v.update; {
-	case fix.Clear != "":
+	case fix.Clear != "" && (a.Given.Clear != "" || a.Given.Default == nil):
 		a.Clear, a.Reset = fix.Clear, nil
 	case s.Nullable || isMergePatch:
 		a.Clear = apifile.ClearNull

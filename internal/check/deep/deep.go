@@ -42,12 +42,15 @@ type Options struct {
 	// Wants picks the data sources to try, and WantsProvider says whether to try the provider block.
 	Wants         func(typeName string) bool
 	WantsProvider bool
+	// SeeksDefaults creates twice without each argument, which tells a default from a value that is made up each time.
+	SeeksDefaults bool
 }
 
 // A Result is what a run has found, and how far it looked.
 type Result struct {
 	Findings finding.List
 	Tried    map[string]*Tried
+	Outcomes []probe.Outcome
 	// Objects and Steps count what it did. Refused counts the Creates that it takes to have made nothing.
 	Objects, Steps, Refused int
 }
@@ -80,7 +83,11 @@ type run struct {
 func Run(ctx context.Context, l *lab.Lab, opts Options) (Result, error) {
 	r := &run{Lab: l, Options: opts, Result: Result{Tried: map[string]*Tried{}}, stopped: map[string]string{}}
 	var err error
-	for _, phase := range []func(context.Context) error{r.makeOrigins, r.scout, r.vary, r.crowd, r.probeUnknowns} {
+	phases := []func(context.Context) error{r.makeOrigins, r.scout, r.vary}
+	if opts.Outline.only == nil {
+		phases = append(phases, r.crowd, r.probeUnknowns)
+	}
+	for _, phase := range phases {
 		if err == nil {
 			err = errors.Join(phase(ctx), ctx.Err())
 		}
@@ -138,7 +145,7 @@ func base36(n, width int) string {
 // vary starts a lane for each argument of each type.
 func (r *run) vary(ctx context.Context) error {
 	copyable := slices.DeleteFunc(slices.Clone(r.origins), func(o *origin) bool { return !o.copyable })
-	for _, pick := range pickArguments(copyable) {
+	for _, pick := range r.Outline.picks(copyable) {
 		if pick.argument.IsFixed() {
 			r.noteWhy(pick.argument, pick.argument.WhyLeftAlone())
 			continue

@@ -208,7 +208,8 @@ type pick struct {
 	argument *probe.Argument
 }
 
-// pickArguments takes each argument of each type once: in the first object that sets it, or else in the first of all.
+// pickArguments takes each argument of each type once: in the first object that sets it, or else that has the block for
+// it, or else in the first of all.
 func pickArguments(origins []*origin) (picks []pick) {
 	index := map[string]int{}
 	for _, o := range origins {
@@ -216,7 +217,7 @@ func pickArguments(origins []*origin) (picks []pick) {
 			key := o.Object.Type + " " + a.Name
 			if i, taken := index[key]; !taken {
 				index[key], picks = len(picks), append(picks, pick{o, a})
-			} else if a.IsWritten() && !picks[i].argument.IsWritten() {
+			} else if first := picks[i].argument; a.IsWritten() && !first.IsWritten() || first.Invented && !a.Invented {
 				picks[i] = pick{o, a}
 			}
 		}
@@ -229,7 +230,7 @@ func pickArguments(origins []*origin) (picks []pick) {
 func (r *run) scout(ctx context.Context) error {
 	live := slices.DeleteFunc(slices.Clone(r.origins), func(o *origin) bool { return !o.isLive })
 	var scouted []*origin
-	for _, p := range pickArguments(live) {
+	for _, p := range r.Outline.picks(live) {
 		scouted = append(scouted, p.origin)
 		for _, link := range p.origin.Links {
 			scouted = append(scouted, r.originOf(link.To))

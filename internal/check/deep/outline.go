@@ -21,6 +21,9 @@ type Outline struct {
 	MostObjects int  `json:"most_objects"`
 	MostAtOnce  int  `json:"most_at_once"`
 	DryRun      bool `json:"dry_run"`
+
+	// only, if set, lists by type the arguments to try. Nothing else is then done.
+	only map[string][]string
 }
 
 // A TypeOutline is one type's share.
@@ -52,7 +55,8 @@ func (o Outline) Lines() (lines []report.Line) {
 }
 
 // Plan outlines a deep check of the types that wants picks. It also finds mistakes in the settings.
-func Plan(l *lab.Lab, seed int, wants func(typeName string) bool) (Outline, error) {
+// only is nil, or narrows it to some arguments of some types.
+func Plan(l *lab.Lab, seed int, wants func(typeName string) bool, only map[string][]string) (Outline, error) {
 	var objects []*tfstate.Object
 	var types []string
 	leftAlone := map[string]string{}
@@ -67,10 +71,10 @@ func Plan(l *lab.Lab, seed int, wants func(typeName string) bool) (Outline, erro
 		}
 	}
 	origins, err := originsOf(l, l.Seeds(objects, &tfstate.State{}))
-	outline := Outline{Seed: seed, Prefix: Prefix(seed)}
+	outline := Outline{Seed: seed, Prefix: Prefix(seed), only: only}
 	slices.Sort(types)
 	for _, typeName := range slices.Compact(types) {
-		t := outlineType(typeName, origins)
+		t := outline.ofType(typeName, origins)
 		if t.Objects == 0 {
 			t.LeftAlone = leftAlone[typeName]
 		}
@@ -84,14 +88,21 @@ func Plan(l *lab.Lab, seed int, wants func(typeName string) bool) (Outline, erro
 	return outline, err
 }
 
-func outlineType(typeName string, origins []*origin) TypeOutline {
+// picks leaves out of pickArguments what the outline is not to try.
+func (o Outline) picks(origins []*origin) []pick {
+	return slices.DeleteFunc(pickArguments(origins), func(p pick) bool {
+		return o.only != nil && !slices.Contains(o.only[p.origin.Object.Type], p.argument.Name)
+	})
+}
+
+func (o Outline) ofType(typeName string, origins []*origin) TypeOutline {
 	t := TypeOutline{Type: typeName}
-	origins = slices.DeleteFunc(slices.Clone(origins), func(o *origin) bool { return o.Object.Type != typeName })
-	if len(origins) == 0 {
+	origins = slices.DeleteFunc(slices.Clone(origins), func(other *origin) bool { return other.Object.Type != typeName })
+	if len(origins) == 0 || o.only != nil && o.only[typeName] == nil {
 		return t
 	}
 	t.Objects, t.Steps = 1, 1 // The scout.
-	for _, p := range pickArguments(origins) {
+	for _, p := range o.picks(origins) {
 		changed, updates := probe.Unset, 0
 		if changes := p.argument.Changes(); len(changes) > 0 {
 			changed, updates = changes[0], 1

@@ -91,6 +91,9 @@ func (r *run) startSearch(o *origin, a *probe.Argument) {
 func (r *run) queueCreates(l *lane, changed cty.Value) {
 	for _, step := range l.argument.Creates(changed) {
 		r.queue(&lane{origin: l.origin, argument: l.argument, base: l.base}, step)
+		if r.SeeksDefaults && step.Kind == probe.Remove {
+			r.queue(&lane{origin: l.origin, argument: l.argument, base: l.base}, step)
+		}
 	}
 }
 
@@ -109,6 +112,7 @@ func (r *run) settle(l *lane, a attempt) {
 		r.sightings = append(r.sightings, kept)
 	}
 	step, seen := l.step(), r.sightingsOf(l, a)
+	r.noteOutcome(l, a)
 	r.judgeEarlierCreate(l, a)
 	switch {
 	case l.role == scouting:
@@ -308,6 +312,9 @@ func (r *run) judgeEarlierCreate(l *lane, a attempt) {
 	case taken.MatchString(inShort(a.failure)):
 		failed.note = "A second Create under that name then said: " + inShort(a.failure)
 		r.sightings, l.mayHaveLeft = append(r.sightings, *failed), true
+	case rejection.MatchString(inShort(failed.problem)) && rejection.MatchString(inShort(a.failure)):
+		// The values that were to work are refused too, as in a block that tfdev invented.
+		r.Refused++
 	default:
 		l.mayHaveLeft = true
 	}

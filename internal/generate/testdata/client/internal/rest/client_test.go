@@ -49,7 +49,7 @@ func TestRepeatsOnlyWhatIsSafe(t *testing.T) {
 		status, want int
 	}{
 		{"GET", 503, maxAttempts}, {"PUT", 502, maxAttempts}, {"DELETE", 504, maxAttempts}, {"POST", 429, maxAttempts},
-		{"POST", 503, 1}, {"PATCH", 502, 1}, {"GET", 500, 1}, {"GET", 400, 1},
+		{"POST", 503, 1}, {"PATCH", 502, 1}, {"POST", 500, 1}, {"DELETE", 500, maxAttemptsAfter500}, {"GET", 400, 1},
 	} {
 		client, requests := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Retry-After", "0")
