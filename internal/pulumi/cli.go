@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"os/user"
 	"path/filepath"
 	"strings"
 
@@ -42,12 +43,9 @@ func newCLI(tools *toolset.Tools, dir string, existing *projectFile) (_ *cli, er
 	if err != nil {
 		return nil, err
 	}
-	// The bridge takes the package's name from the file's.
-	// It takes a path that does not start with a dot for a registry address.
 	c.binary = filepath.Join(c.private, "bin", plugin.Host.Exe(plugin.Prefix+p.Name))
-	c.parameter = "../" + private.Name + "/pulumi/bin/" + filepath.Base(c.binary)
-	userHome, _ := os.UserHomeDir()
-	c.home = cmp.Or(env["PULUMI_HOME"], filepath.Join(userHome, ".pulumi"))
+	c.parameter = bridgeParameter(p.Name)
+	c.home = cmp.Or(env["PULUMI_HOME"], defaultHome())
 	if err := c.chooseBackend(existing); err != nil {
 		return nil, err
 	}
@@ -56,6 +54,24 @@ func newCLI(tools *toolset.Tools, dir string, existing *projectFile) (_ *cli, er
 	}
 	return c, nil
 }
+
+// defaultHome is in the account's home, as Pulumi has it. In a container, $HOME is often another folder.
+func defaultHome() string {
+	home, _ := os.UserHomeDir()
+	if account, err := user.Current(); err == nil {
+		home = account.HomeDir
+	}
+	return filepath.Join(home, ".pulumi")
+}
+
+// bridgeParameter starts with a dot, or the bridge would take it for a registry address.
+// It has no .exe on Windows: the bridge takes the package's name from it, and finds the file without.
+func bridgeParameter(name string) string {
+	return "../" + private.Name + "/pulumi/bin/" + plugin.Prefix + name
+}
+
+// backendURL has no slash before a drive, as in file://C:/x. Pulumi takes all after file:// for the path.
+func backendURL(dir string) string { return "file://" + (&url.URL{Path: dir}).EscapedPath() }
 
 // chooseBackend keeps the stack in tfdev's own folder, unless the user has a backend.
 // With none at all, Pulumi may sign up for an account by itself.
@@ -70,8 +86,7 @@ func (c *cli) chooseBackend(existing *projectFile) error {
 		c.env["PULUMI_CREDENTIALS_PATH"] = credentials
 		return nil
 	}
-	backend := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(state), "/")}
-	c.env["PULUMI_BACKEND_URL"] = backend.String()
+	c.env["PULUMI_BACKEND_URL"] = backendURL(filepath.ToSlash(state))
 	// Pulumi notes each backend that it uses as the user's login.
 	c.env["PULUMI_CREDENTIALS_PATH"] = c.private
 	if _, set := c.env["PULUMI_CONFIG_PASSPHRASE"]; !set && c.env["PULUMI_CONFIG_PASSPHRASE_FILE"] == "" {

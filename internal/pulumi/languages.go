@@ -52,11 +52,11 @@ __pycache__/
 )
 
 // files returns the project. `pulumi package add` then adds the SDK, and names it in the language's own manifest.
-func (p *program) files(language Language) (files map[string][]byte, err error) {
+func (p *program) files() (files map[string][]byte, err error) {
 	name := p.pkg.Name + "-example"
 	files = map[string][]byte{".gitignore": []byte(gitignore)}
-	runtime := scalar(runtimes[language])
-	if language == Python {
+	runtime := scalar(runtimes[p.language])
+	if p.language == Python {
 		runtime = mapping("name", runtime, "options", mapping("toolchain", scalar("pip"), "virtualenv", scalar("venv")))
 	}
 	project := mapping("name", scalar(name), "runtime", runtime)
@@ -67,7 +67,7 @@ func (p *program) files(language Language) (files map[string][]byte, err error) 
 		}
 		add(project, "config", config)
 	}
-	switch language {
+	switch p.language {
 	case YAML:
 		p.yaml(project)
 	case Python:
@@ -94,6 +94,9 @@ func (p *program) files(language Language) (files map[string][]byte, err error) 
 // variable names a resource in a program. The class on its end keeps it from being a keyword.
 func (r *resource) variable() string { return camel(r.name + "_" + class(r.token)) }
 
+// export names its id among the stack's outputs.
+func (r *resource) export() string { return camel(r.name + "_id") }
+
 // literal words a value with a language's own parts.
 func literal(value cty.Value, leaf func(cty.Value) string, list, object string) string {
 	if value.IsNull() || value.Type().IsPrimitiveType() {
@@ -111,72 +114,4 @@ func literal(value cty.Value, leaf func(cty.Value) string, list, object string) 
 		list = object
 	}
 	return fmt.Sprintf(list, strings.Join(items, ", "))
-}
-
-func (p *program) typescript() []byte {
-	out := fmt.Appendf(nil, "import * as provider from \"@pulumi/%s\";\n", p.pkg.Name)
-	for _, r := range p.resources {
-		out = fmt.Appendf(out, "\nconst %s = new provider.%s(%q, {\n", r.variable(), class(r.token), r.name)
-		for _, in := range r.inputs {
-			if in.source != nil {
-				out = fmt.Appendf(out, "    %s: %s.%s,\n", in.name, in.source.variable(), in.output)
-			} else {
-				out = fmt.Appendf(out, "    %s: %s,\n", in.name, asJSON(in.value))
-			}
-		}
-		out = fmt.Appendf(out, "});\nexport const %s = %s.id;\n", camel(r.name+"_id"), r.variable())
-	}
-	return out
-}
-
-// goHead takes the SDK's name and import path.
-const goHead = `package main
-
-import (
-%s %q
-"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-)
-
-func main() {
-pulumi.Run(func(ctx *pulumi.Context) error {
-`
-
-func (p *program) golang() []byte {
-	alias := "provider"
-	if len(p.resources) == 0 {
-		alias = "_" // An unused import does not compile.
-	}
-	out := fmt.Appendf(nil, goHead, alias, p.pkg.Language.Go.ImportBasePath)
-	for _, r := range p.resources {
-		const call = "%s, err := provider.New%s(ctx, %q, &provider.%[2]sArgs{\n"
-		out = fmt.Appendf(out, call, r.variable(), class(r.token), r.name)
-		for _, in := range r.inputs {
-			out = fmt.Appendf(out, "%s: %s,\n", capital(in.name), in.golang())
-		}
-		out = append(out, "})\nif err != nil {\nreturn err\n}\n"...)
-		out = fmt.Appendf(out, "ctx.Export(%q, %s.ID())\n\n", camel(r.name+"_id"), r.variable())
-	}
-	return append(out, "return nil\n})\n}\n"...)
-}
-
-// goTypes has the plain types: those that a program holds, alone or in a list or a map.
-var goTypes = map[string]string{"string": "String", "number": "Float64", "integer": "Int", "boolean": "Bool"}
-
-func (in input) golang() string {
-	if in.source != nil {
-		if in.output == "id" {
-			return in.source.variable() + ".ID()"
-		}
-		return in.source.variable() + "." + capital(in.output)
-	}
-	wrapper := "pulumi." + goTypes[in.kind.element()]
-	return literal(in.value, func(value cty.Value) string {
-		switch {
-		case value.IsNull():
-			return "nil"
-		case value.Type() == cty.String:
-			return wrapper + "(" + strconv.Quote(value.AsString()) + ")"
-		}
-		return wrapper + "(" + asJSON(value) + ")"
-	}, wrapper+"Array{%s}", wrapper+"Map{%s}")
 }

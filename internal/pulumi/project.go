@@ -123,8 +123,8 @@ func writeProgram(ctx context.Context, tools *toolset.Tools, cli *cli, s *schema
 	if err != nil {
 		return err
 	}
-	program := translate(tools, config, s, pkg)
-	files, err := program.files(result.Language)
+	program := translate(tools, config, s, pkg, result.Language)
+	files, err := program.files()
 	if err != nil {
 		return err
 	}

@@ -13,10 +13,15 @@ import (
 type packageSchema struct {
 	Name      string
 	Config    struct{ Variables properties }
-	Resources map[string]struct{ InputProperties, Properties properties }
+	Resources map[string]bridgedResource
 	Language  struct {
 		Go struct{ ImportBasePath string }
 	}
+}
+
+type bridgedResource struct {
+	InputProperties, Properties properties
+	RequiredInputs, Required    []string
 }
 
 type properties map[string]property

@@ -18,10 +18,11 @@ import (
 	"github.com/tfdev/tfdev/internal/toolset"
 )
 
-// A program is the workspace's simple resources, in no language yet.
+// A program is the workspace's simple resources.
 type program struct {
-	pkg    *packageSchema
-	config map[string]cty.Value
+	language Language
+	pkg      *packageSchema
+	config   map[string]cty.Value
 	// unset are the provider's arguments whose values only the engine could work out.
 	unset []string
 	// resources each come after those that they refer to.
@@ -31,16 +32,20 @@ type program struct {
 
 type resource struct {
 	address, name, token string
+	described            *tfjson.SchemaBlock
 	inputs               []input
+	// id is the output that holds the attribute id. It is nil if there is none.
+	id *output
 }
 
 // An input is a value, or another resource's output.
 type input struct {
-	name   string
-	kind   property
-	value  cty.Value
-	source *resource
-	output string
+	name       string
+	kind       property
+	required   bool
+	value      cty.Value
+	from       *output
+	conversion conversion
 }
 
 // A translator reads one workspace.
@@ -53,9 +58,11 @@ type translator struct {
 	done map[string]*resource
 }
 
-func translate(tools *toolset.Tools, config *tfconf.Config, s *schema.Schema, pkg *packageSchema) *program {
+func translate(
+	tools *toolset.Tools, config *tfconf.Config, s *schema.Schema, pkg *packageSchema, language Language,
+) *program {
 	t := &translator{
-		program:   &program{pkg: pkg, config: map[string]cty.Value{}},
+		program:   &program{language: language, pkg: pkg, config: map[string]cty.Value{}},
 		workspace: config,
 		schema:    s,
 		secrets:   tools.Secrets().InConfig(config, nil).Values,
@@ -98,8 +105,8 @@ func (t *translator) resource(address string) *resource {
 
 func (t *translator) convert(a tfconf.Address) (*resource, error) {
 	_, blocks := t.workspace.Resource(a)
-	r := &resource{address: a.String(), name: a[1].Name, token: t.pkg.token(a.Type())}
 	described := t.schema.Of("resource", a.Type())
+	r := &resource{address: a.String(), name: a[1].Name, token: t.pkg.token(a.Type()), described: described}
 	switch {
 	case r.token == "" || described == nil:
 		return nil, errors.New("it is another provider's")
@@ -112,20 +119,21 @@ func (t *translator) convert(a tfconf.Address) (*resource, error) {
 	if nested.HasErrors() {
 		return nil, errors.New("it has a nested block")
 	}
-	inputs := t.pkg.Resources[r.token].InputProperties
+	bridged := t.pkg.Resources[r.token]
 	for _, name := range slices.Sorted(maps.Keys(attributes)) {
-		in := input{name: inputs.find(name)}
-		in.kind = inputs[in.name]
+		in := input{name: t.pkg.nameOf(r, name, bridged.InputProperties)}
+		in.kind, in.required = bridged.InputProperties[in.name], slices.Contains(bridged.RequiredInputs, in.name)
 		if described.Attributes[name] == nil || in.name == "" {
 			return nil, fmt.Errorf("it has %s", name)
 		}
 		if err := t.fill(&in, attributes[name].Expr, described.Attributes[name]); err != nil {
 			return nil, fmt.Errorf("its %s %w", name, err)
 		}
-		if in.source != nil || !in.value.IsNull() {
+		if in.from != nil || !in.value.IsNull() {
 			r.inputs = append(r.inputs, in)
 		}
 	}
+	r.id = t.pkg.output(r, "id")
 	return r, nil
 }
 
@@ -133,11 +141,7 @@ func (t *translator) convert(a tfconf.Address) (*resource, error) {
 func (t *translator) fill(in *input, expr hcl.Expression, described *tfjson.SchemaAttribute) error {
 	value, known := t.workspace.Evaluate(expr)
 	if !known {
-		in.source, in.output = t.reference(expr)
-		if in.source == nil {
-			return errors.New("is neither a plain value nor an attribute of a resource in the program")
-		}
-		return nil
+		return t.refer(in, expr)
 	}
 	if value.IsNull() {
 		in.value = value
@@ -157,22 +161,4 @@ func (t *translator) fill(in *input, expr hcl.Expression, described *tfjson.Sche
 // element returns the type of a list's or a map's items, and any other property's own.
 func (p property) element() string {
 	return cmp.Or(p.Items, p.AdditionalProperties, &p).Type
-}
-
-// reference reads TYPE.NAME.ATTRIBUTE.
-func (t *translator) reference(expr hcl.Expression) (source *resource, output string) {
-	traversal, _ := hcl.AbsTraversalForExpr(expr)
-	a := tfconf.Address(nil).Follow(traversal)
-	if len(a) != 3 || len(traversal) != 3 || len(t.workspace.Root().Find("resource", a[0].Name, a[1].Name)) == 0 {
-		return nil, ""
-	}
-	source = t.resource(a[:2].String())
-	if source == nil || a[2].Name == "id" {
-		return source, "id"
-	}
-	output = t.pkg.Resources[source.token].Properties.find(a[2].Name)
-	if output == "" {
-		return nil, ""
-	}
-	return source, output
 }

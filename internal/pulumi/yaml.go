@@ -30,17 +30,25 @@ func (p *program) yaml(project *yaml.Node) {
 	for _, r := range p.resources {
 		properties := mapping()
 		for _, in := range r.inputs {
-			if in.source != nil {
-				add(properties, in.name, scalar("${"+in.source.name+"."+in.output+"}"))
-			} else {
-				add(properties, in.name, yamlValue(in.value))
-			}
+			add(properties, in.name, in.yaml())
 		}
 		add(resources, r.name, mapping("type", scalar(p.pkg.Name+":"+class(r.token)), "properties", properties))
-		add(outputs, camel(r.name+"_id"), scalar("${"+r.name+".id}"))
+		if r.id != nil {
+			add(outputs, r.export(), r.id.yaml())
+		}
 	}
 	add(project, "resources", resources)
 	add(project, "outputs", outputs)
+}
+
+func (o *output) yaml() *yaml.Node { return scalar("${" + o.source.name + "." + o.name + "}") }
+
+// yaml leaves a number for the bridge to make text.
+func (in input) yaml() *yaml.Node {
+	if in.from != nil {
+		return in.from.yaml()
+	}
+	return yamlValue(in.value)
 }
 
 func yamlValue(value cty.Value) *yaml.Node {
