@@ -140,7 +140,7 @@ func (b builder) pack(platform plugin.Platform, path string) error {
 		return err
 	}
 	archive := zip.NewWriter(out)
-	for _, licence := range recipe.Licences(b.project.Root) {
+	for _, licence := range b.project.Licences() {
 		err = errors.Join(err, addToZip(archive, licence, 0o644, b.stamp.Date))
 	}
 	return errors.Join(

@@ -10,7 +10,6 @@ import (
 	"github.com/tfdev/tfdev/internal/docs"
 	"github.com/tfdev/tfdev/internal/git"
 	"github.com/tfdev/tfdev/internal/release/asset"
-	"github.com/tfdev/tfdev/internal/release/recipe"
 	"github.com/tfdev/tfdev/internal/release/rules"
 	"github.com/tfdev/tfdev/internal/report"
 )
@@ -96,7 +95,7 @@ func (j job) checkPlatforms(_ context.Context, p plan) error {
 }
 
 func (j job) checkLicence(context.Context, plan) error {
-	if len(recipe.Licences(j.project.Root)) > 0 {
+	if len(j.project.Licences()) > 0 {
 		return nil
 	}
 	return &report.Problem{

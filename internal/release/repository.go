@@ -2,11 +2,10 @@ package release
 
 import (
 	"cmp"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/tfdev/tfdev/internal/git"
 	"github.com/tfdev/tfdev/internal/report"
 )
 
@@ -18,18 +17,10 @@ type repository struct {
 	host string
 }
 
-var (
-	pathInURL = regexp.MustCompile(`[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$`)
-	// hostInSCP matches git's short form, USER@HOST:PATH. One letter would be a drive.
-	hostInSCP = regexp.MustCompile(`^(?:[^@/]+@)?([^:/]{2,}):`)
-)
-
 // findRepository goes by the name that Actions gives, or else by the URL of git's remote.
 func findRepository(named, remoteURL string) repository {
 	var remote repository
-	if match := pathInURL.FindStringSubmatch(remoteURL); match != nil {
-		remote = repository{path: match[1], host: strings.ToLower(hostOf(remoteURL))}
-	}
+	remote.host, remote.path = git.ParseRemote(remoteURL)
 	named = strings.TrimSpace(named)
 	switch {
 	case named == "" || strings.EqualFold(named, remote.path):
@@ -38,16 +29,6 @@ func findRepository(named, remoteURL string) repository {
 		return repository{path: named}
 	}
 	return repository{}
-}
-
-func hostOf(remoteURL string) string {
-	if parsed, err := url.Parse(remoteURL); err == nil && strings.Contains(remoteURL, "://") {
-		return parsed.Hostname()
-	}
-	if match := hostInSCP.FindStringSubmatch(remoteURL); match != nil {
-		return match[1]
-	}
-	return ""
 }
 
 // checkHost keeps another server's token from github.com, which is where it goes if no API is named.

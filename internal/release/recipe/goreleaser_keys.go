@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/tfdev/tfdev/internal/plugin"
+	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
 )
 
@@ -175,7 +176,7 @@ func (j keyJudge) value(name string, node *yaml.Node) (_ report.Problems, isKnow
 	case "archives.files":
 		glob := textOf(node, "src")
 		// A glob such as none* is goreleaser's way to ask for no file.
-		return unless(isLicence(strings.TrimSuffix(glob, "*")) || strings.HasPrefix(glob, "none"), j.warn(node,
+		return unless(project.IsLicence(strings.TrimSuffix(glob, "*")) || strings.HasPrefix(glob, "none"), j.warn(node,
 			"goreleaser put "+glob+" in each zip, and tfdev puts only the licence there", extraFilesFix))
 	case "release.extra_files.glob":
 		return unless(isManifest(text), j.warn(node, "goreleaser uploaded "+text+" too", extraFilesFix))
