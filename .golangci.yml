@@ -47,6 +47,7 @@ linters:
             - github.com/tfdev/tfdev/internal/private$
             - github.com/tfdev/tfdev/internal/proc$
             - github.com/tfdev/tfdev/internal/project$
+            - github.com/tfdev/tfdev/internal/pulumi/packaging$
             - github.com/tfdev/tfdev/internal/reach$
             - github.com/tfdev/tfdev/internal/release/asset$
             - github.com/tfdev/tfdev/internal/release/github$
@@ -240,6 +241,20 @@ linters:
             - github.com/tfdev/tfdev/internal/release/asset$
             - github.com/tfdev/tfdev/internal/release/signing$
             - github.com/tfdev/tfdev/internal/report$
+            - github.com/tfdev/tfdev/internal/textfile$
+        packaging:
+          files: ["**/internal/pulumi/packaging/*.go", "!$test"]
+          list-mode: lax
+          deny: *tfdev
+          allow:
+            - github.com/tfdev/tfdev/internal/build$
+            - github.com/tfdev/tfdev/internal/git$
+            - github.com/tfdev/tfdev/internal/plugin$
+            - github.com/tfdev/tfdev/internal/private$
+            - github.com/tfdev/tfdev/internal/proc$
+            - github.com/tfdev/tfdev/internal/project$
+            - github.com/tfdev/tfdev/internal/report$
+            - github.com/tfdev/tfdev/internal/source$
             - github.com/tfdev/tfdev/internal/textfile$
         asset-signing:
           files: ["**/internal/{release/asset,release/signing}/*.go", "!$test"]

@@ -20,7 +20,8 @@ func newPulumiCmd(a *app) *cobra.Command {
 			"Unless you have set a backend, --up and --destroy keep the stack in .tfdev/, with no account and no prompt.",
 		Example: `  tfdev pulumi --up
   tfdev pulumi --language typescript
-  tfdev pulumi --destroy`,
+  tfdev pulumi --destroy
+  tfdev pulumi package     for others to install`,
 		Args: cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
 			run := func(tools *toolset.Tools) error { return pulumi.Run(ctx, tools, opts) }
@@ -38,5 +39,6 @@ func newPulumiCmd(a *app) *cobra.Command {
 	command.Flags().BoolVar(&opts.Destroy, "destroy", false, "run pulumi destroy")
 	command.MarkFlagsMutuallyExclusive("up", "destroy")
 	complete(command, "language", "yaml", "python", "typescript", "go")
+	command.AddCommand(newPulumiPackageCmd(a))
 	return command
 }

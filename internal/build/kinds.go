@@ -31,10 +31,15 @@ func (t Target) Debuggable(ctx context.Context, r report.Reporter, out string) e
 // Static makes a build to hand to others: stripped, with no need of a C library, and the same bytes
 // from the same source on any machine. flags are further ones for go build.
 func (t Target) Static(ctx context.Context, r report.Reporter, out, ldflags string, flags ...string) error {
+	// The build id stays: it depends on no path, and the linker makes from it the UUID that macOS looks for.
+	static := []string{"-trimpath", "-buildvcs=false", "-ldflags=-s -w " + ldflags}
+	return t.Portable().Compile(ctx, r, out, append(static, flags...)...)
+}
+
+// Portable is the target as Static builds it.
+func (t Target) Portable() Target {
 	t.Cgo = false
 	// The oldest processors of each kind, whatever this machine's go is set to. The registries' arm is version 6.
 	t.Env = t.Env.With(project.Env{"GOAMD64": "v1", "GOARM": "6", "GOARM64": "v8.0", "GO386": "sse2"})
-	// The build id stays: it depends on no path, and the linker makes from it the UUID that macOS looks for.
-	static := []string{"-trimpath", "-buildvcs=false", "-ldflags=-s -w " + ldflags}
-	return t.Compile(ctx, r, out, append(static, flags...)...)
+	return t
 }

@@ -25,7 +25,10 @@ import (
 	"github.com/tfdev/tfdev/internal/private"
 )
 
-var update = flag.Bool("update", false, "rewrite the stories' golden files")
+var (
+	update = flag.Bool("update", false, "rewrite the stories' golden files")
+	long   = flag.Bool("long-stories", false, "also run the stories' lines marked [long], which CI has no time for")
+)
 
 // Root is the repository's top.
 var Root = func() string {

@@ -60,8 +60,11 @@ var since = map[string]map[string]string{
 	"never-destroy":    {"terraform": "v1.16", "tofu": "v1.12"},
 }
 
-// has answers a story's condition, which names a feature of the engine, as in [query].
+// has answers a story's condition, which names a feature of the engine, as in [query], or is [long].
 func has(engine, program, feature string) (bool, error) {
+	if feature == "long" {
+		return *long, nil
+	}
 	if since[feature] == nil {
 		return false, fmt.Errorf("unknown condition %q", feature)
 	}

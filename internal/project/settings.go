@@ -72,9 +72,11 @@ type Release struct {
 	Ldflags    string   `mapstructure:"ldflags" help:"Linker flags for release builds."`
 	KeyFile    string   `mapstructure:"key_file" path:"true" help:"A file with the armored private signing key, in place of GPG_PRIVATE_KEY."`
 	ExtraFiles []string `mapstructure:"extra_files" path:"true" help:"More files to upload with the release."`
+	Pulumi     bool     `mapstructure:"pulumi" help:"Add the Pulumi plugin to each release."`
 }
 
 // Pulumi holds the settings of tfdev pulumi.
 type Pulumi struct {
 	Bridge string `mapstructure:"bridge" path:"true" help:"The program of Pulumi's dynamic bridge, if not the one that Pulumi has or fetches."`
+	Out    string `mapstructure:"out" path:"true" help:"The folder of the Pulumi package's module; pulumi-provider unless set."`
 }
