@@ -55,9 +55,12 @@ func newReleaseCmd(a *app) *cobra.Command {
 	flags.StringSlice("platform", nil,
 		"build for `OS_ARCH` (repeatable; default those of .goreleaser.yml, else the usual 13)")
 	flags.String("key-file", "", "read the armored private key from `FILE`")
+	flags.Bool("pulumi", false, "add the Pulumi plugin, from the module that tfdev pulumi package wrote")
+	bind(flags, "pulumi", "release.pulumi")
 	bind(flags, "platform", "release.platforms")
 	bind(flags, "key-file", "release.key_file")
 	command.MarkFlagsMutuallyExclusive("build-only", "prebuilt", "workflow")
+	command.MarkFlagsMutuallyExclusive("pulumi", "workflow")
 	command.MarkFlagsMutuallyExclusive("draft", "dry-run")
 	command.MarkFlagsMutuallyExclusive("draft", "snapshot", "workflow")
 	command.MarkFlagsMutuallyExclusive("draft", "build-only")

@@ -31,6 +31,12 @@ func (j job) fillDist(stage string, names asset.Names) (files []string, _ error)
 	return files, j.removeStale(files, names)
 }
 
+// makesFileNamed reports whether such a release, of any version, has a file of this name.
+func (j job) makesFileNamed(name string) bool {
+	_, _, isPlugin := asset.ParsePulumiArchive(name)
+	return asset.IsReleaseFile(name) || isPlugin && j.hasPulumi()
+}
+
 // removeStale removes the release files that earlier runs left in dist/.
 func (j job) removeStale(fresh []string, names asset.Names) error {
 	entries, err := os.ReadDir(j.dist())
@@ -39,10 +45,11 @@ func (j job) removeStale(fresh []string, names asset.Names) error {
 	}
 	for _, entry := range entries {
 		path := filepath.Join(j.dist(), entry.Name())
-		isStale := asset.IsReleaseFile(entry.Name()) && entry.Type().IsRegular() && !slices.Contains(fresh, path)
+		isStale := j.makesFileNamed(entry.Name()) && entry.Type().IsRegular() && !slices.Contains(fresh, path)
 		// Runs of --build-only for one version add up.
 		_, isZipOfThisVersion := names.PlatformOf(entry.Name())
-		addsUp := j.BuildOnly && isZipOfThisVersion
+		pluginVersion, _, _ := asset.ParsePulumiArchive(entry.Name())
+		addsUp := j.BuildOnly && (isZipOfThisVersion || pluginVersion == names.Version)
 		if isStale && !addsUp {
 			err = errors.Join(err, os.Remove(path))
 		}

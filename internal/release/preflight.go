@@ -9,7 +9,6 @@ import (
 
 	"github.com/tfdev/tfdev/internal/docs"
 	"github.com/tfdev/tfdev/internal/git"
-	"github.com/tfdev/tfdev/internal/release/asset"
 	"github.com/tfdev/tfdev/internal/release/rules"
 	"github.com/tfdev/tfdev/internal/report"
 )
@@ -39,6 +38,8 @@ func (j job) preflight(ctx context.Context, secrets secrets) (plan, error) {
 		{true, known(errs.recipe)},
 		{j.signs(), j.checkPlatforms},
 		{j.Prebuilt != "", known(errs.prebuilt)},
+		{j.hasPulumi() && len(p.recipe.Platforms) > 0, j.checkPulumi},
+		{!j.hasPulumi() && j.readsGitHub(), j.checkPulumiIsNotForgotten},
 		{j.signs(), known(errs.notes)},
 		{j.signs(), j.checkExtraFiles},
 		{j.readsGitHub(), known(errs.remote)},
@@ -129,7 +130,7 @@ func (j job) checkExtraFiles(context.Context, plan) error {
 			fault("is empty, or 2 GiB or more, and GitHub takes neither", "Take it off the list.")
 		case !assetName.MatchString(info.Name()):
 			fault("has a name that GitHub would change", "Keep to letters, digits, dots, dashes and underscores.")
-		case asset.IsReleaseFile(info.Name()) || taken[strings.ToLower(info.Name())]:
+		case j.makesFileNamed(info.Name()) || taken[strings.ToLower(info.Name())]:
 			fault("has the name of another of the release's files", "Rename it.")
 		default:
 			taken[strings.ToLower(info.Name())] = true

@@ -66,6 +66,9 @@ func Run(ctx context.Context, p *project.Project, opts Options, r report.Reporte
 	} else {
 		err = j.buildAndProve(ctx, plan, b)
 	}
+	if err == nil && j.hasPulumi() {
+		err = j.stagePulumi(ctx, plan, b)
+	}
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
@@ -74,6 +77,7 @@ func Run(ctx context.Context, p *project.Project, opts Options, r report.Reporte
 		return err
 	}
 	result := j.unpublished(plan, files)
+	result.PublishSDKs = j.sdkCommands(ctx, result.Version)
 	if j.publishes() {
 		result.State, result.URL, err = j.publish(ctx, plan, files)
 		if err != nil {

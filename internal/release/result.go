@@ -17,6 +17,7 @@ const (
 	Build     Step = "build"
 	Sign      Step = "sign"
 	Prove     Step = "prove"
+	Pulumi    Step = "pulumi"
 	Upload    Step = "upload"
 )
 
@@ -58,6 +59,8 @@ type Released struct {
 	URL       string            `json:"url,omitempty"`
 	// First says that no earlier release was seen, so the registries have yet to be told of the provider.
 	First bool `json:"first"`
+	// PublishSDKs are the commands that publish the Pulumi SDKs, which is left to the author.
+	PublishSDKs []string `json:"publish_sdks,omitempty"`
 }
 
 func (Released) Type() string { return "released" }
@@ -109,6 +112,12 @@ func (r Released) Lines() []report.Line {
 	lines := []report.Line{report.Good.Linef("%s %s is %s", r.Name, r.Version, r.stateInWords())}
 	for _, text := range r.firstSteps() {
 		lines = append(lines, report.Plain.Linef("%s", text))
+	}
+	if len(r.PublishSDKs) > 0 {
+		lines = append(lines, report.Plain.Linef("Once the release is public, publish the Pulumi SDKs from its tag:"))
+	}
+	for _, command := range r.PublishSDKs {
+		lines = append(lines, report.Plain.Linef("  %s", command))
 	}
 	return lines
 }
