@@ -59,6 +59,18 @@ func newRenameResourceCmd(a *app) *cobra.Command {
 			oldName, newName := args[0], args[1]
 			result := edited{What: "rename " + oldName + " to " + newName, DryRun: dryRun}
 			return a.rename(result, func(root string) (*scaffold.Plan, error) {
+				if a.generateJob(root).Generates(oldName) {
+					if !keepOld {
+						return nil, &report.Problem{
+							What: oldName + " is generated from api.yaml",
+							Fix:  "Rename it there, and run `tfdev generate`.",
+						}
+					}
+					a.ui.Report(&report.Problem{
+						Warning: true, What: "api.yaml keeps the name " + oldName,
+						Fix: "Change it to " + newName + " there too, and run `tfdev generate --keep-mine`.",
+					})
+				}
 				if keepOld {
 					return scaffold.RenameResourceKeepingOld(root, oldName, newName)
 				}

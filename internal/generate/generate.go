@@ -13,6 +13,7 @@ import (
 	"github.com/tfdev/tfdev/internal/openapi"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/textfile"
 )
 
 // A Job is about the provider in one folder.
@@ -64,6 +65,17 @@ func (j Job) Add(ctx context.Context, location, name string) (*edit.Plan, error)
 		return nil, err
 	}
 	return code.Plan, j.write(code, description, file)
+}
+
+// Generates reports whether the provider has an api.yaml with a resource of this name.
+func (j Job) Generates(name string) bool {
+	text, _ := textfile.Read(filepath.Join(j.Root, apifile.Name), textfile.MiB) // With no file, it has none.
+	file, err := apifile.Parse(apifile.Name, string(text))
+	if err != nil {
+		return false
+	}
+	_, has := file.Resources[name]
+	return has
 }
 
 // open reads the provider and its api.yaml.
