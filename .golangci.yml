@@ -30,6 +30,7 @@ linters:
           deny: *tfdev
           allow:
             - github.com/tfdev/tfdev/internal/build$
+            - github.com/tfdev/tfdev/internal/check/against$
             - github.com/tfdev/tfdev/internal/check/deep$
             - github.com/tfdev/tfdev/internal/check/delta$
             - github.com/tfdev/tfdev/internal/check/finding$
@@ -173,6 +174,27 @@ linters:
             - github.com/tfdev/tfdev/internal/proc$
             - github.com/tfdev/tfdev/internal/project$
             - github.com/tfdev/tfdev/internal/report$
+        against:
+          files: ["**/internal/check/against/*.go", "!$test"]
+          list-mode: lax
+          deny: *tfdev
+          allow:
+            - github.com/tfdev/tfdev/internal/build$
+            - github.com/tfdev/tfdev/internal/check/deep$
+            - github.com/tfdev/tfdev/internal/check/delta$
+            - github.com/tfdev/tfdev/internal/check/finding$
+            - github.com/tfdev/tfdev/internal/check/lab$
+            - github.com/tfdev/tfdev/internal/check/probe$
+            - github.com/tfdev/tfdev/internal/engine$
+            - github.com/tfdev/tfdev/internal/private$
+            - github.com/tfdev/tfdev/internal/proc$
+            - github.com/tfdev/tfdev/internal/report$
+            - github.com/tfdev/tfdev/internal/schema$
+            - github.com/tfdev/tfdev/internal/textfile$
+            - github.com/tfdev/tfdev/internal/tfconf$
+            - github.com/tfdev/tfdev/internal/tfstate$
+            - github.com/tfdev/tfdev/internal/toolset$
+            - github.com/tfdev/tfdev/internal/workspace$
         deep:
           files: ["**/internal/check/deep/*.go", "!$test"]
           list-mode: lax

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfdev/tfdev/internal/schema"
 	"github.com/tfdev/tfdev/internal/toolset"
 	"github.com/tfdev/tfdev/internal/upgrader"
 )
@@ -28,7 +29,7 @@ What it cannot convert is marked TODO(tfdev), and fails until it is written.`,
 				return err
 			}
 			return a.withToolsOf(ctx, p, toBuild, func(tools *toolset.Tools) error {
-				plan, err := upgrader.Add(ctx, tools, args[0], from)
+				plan, err := upgrader.Add(ctx, tools, args[0], schema.RefIn(ctx, tools.Project, a.dir, from))
 				if err != nil {
 					return err
 				}

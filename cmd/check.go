@@ -10,6 +10,7 @@ import (
 	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
+	"github.com/tfdev/tfdev/internal/schema"
 	"github.com/tfdev/tfdev/internal/toolset"
 )
 
@@ -27,8 +28,8 @@ func newCheckCmd(a *app) *cobra.Command {
 			"refresh, destroy, a Read once it is gone, and a second Delete. All that it makes, it destroys. " +
 			"Imported and protected objects are left as they are. An error makes the exit code 1, and a warning does not.\n\n" +
 			"With --deep, also try other values for each argument, on copies of the workspace's objects. " +
-			"With --against, also compare the schema with that of a git ref, " +
-			"and plan with this build over what the ref's build applied.",
+			"With --against, also look for what a user of an earlier version would notice: " +
+			"in the schema, in a plan over its state, and in how the two builds plan, create, read and import.",
 		Example: `  tfdev check
   tfdev check --deep
   tfdev check --deep --type 'acme_dns_*' --baseline check-baseline.json
@@ -56,6 +57,7 @@ func newCheckCmd(a *app) *cobra.Command {
 				opts.Learn, needed.reload = learner.Learn, true
 			}
 			return a.withTools(ctx, needed, func(tools *toolset.Tools) error {
+				opts.Against = schema.RefIn(ctx, tools.Project, a.dir, opts.Against)
 				return check.Run(ctx, a.cycle(tools, cycle.Options{}), opts)
 			})
 		}),
@@ -76,9 +78,9 @@ func newCheckCmd(a *app) *cobra.Command {
 	flags.StringVar(&opts.WriteBaseline, "write-baseline", "", "accept today's findings, and write them to `FILE`")
 	flags.StringArrayVar(&opts.Updates, "update", nil,
 		"also apply the variables in `FILE`, and see that the changes are written and read back; repeat it for more steps")
-	flags.StringVar(&opts.Against, "against", "", "compare with the provider at this git `REF`")
+	flags.StringVar(&opts.Against, "against", "", "compare with the provider at this git `REF`, or in this folder")
 	flags.BoolVar(&opts.SchemaOnly, "schema-only", false,
-		"only compare the schemas, which needs no workspace or credentials")
+		"only compare the schemas and see that old state loads, which needs no workspace or credentials")
 	for _, pair := range [][2]string{
 		{"schema-only", "update"}, {"schema-only", "deep"}, {"examples", "against"}, {"examples", "update"},
 		{"baseline", "write-baseline"}, {"learn", "against"}, {"learn", "examples"}, {"learn", "schema-only"},

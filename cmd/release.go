@@ -48,7 +48,7 @@ func newReleaseCmd(a *app) *cobra.Command {
 		"build and prove the working tree, with a throw-away key; publish nothing")
 	flags.BoolVar(&opts.BuildOnly, "build-only", false, "only build the zips, for a later run with --prebuilt")
 	flags.BoolVar(&opts.AllowBreaking, "allow-breaking", false,
-		"release a breaking change that the version does not announce")
+		"release a breaking change that the version does not announce, or that leaves old state no way up")
 	flags.BoolVar(&workflow, "workflow", false, "only write .github/workflows/release.yml")
 	flags.StringVar(&opts.Prebuilt, "prebuilt", "", "take the zips from `DIR` instead of building them")
 	flags.StringVar(&opts.NotesFile, "notes-file", "", "take the notes from `FILE` (default the changelog's entry)")

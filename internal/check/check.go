@@ -16,7 +16,6 @@ import (
 	"github.com/tfdev/tfdev/internal/check/probe"
 	"github.com/tfdev/tfdev/internal/cycle"
 	"github.com/tfdev/tfdev/internal/report"
-	"github.com/tfdev/tfdev/internal/schema"
 )
 
 // Options are the flags of tfdev check. Paths are absolute.
@@ -94,25 +93,11 @@ func (r *run) checkProvider(ctx context.Context, c *cycle.Cycle) error {
 	if r.Against == "" || r.DryRun {
 		return r.checkWorkspace(ctx, c, nil, "")
 	}
-	tools := c.Tools()
-	past, err := schema.AtRef(ctx, tools.Project, tools.Engine, r.Against, tools.Env, tools.Reporter)
-	if err != nil {
-		return err
-	}
-	defer past.Close()
-	compared, err := compare(ctx, tools, past, r.Options)
-	if err != nil {
-		return err
-	}
-	tools.Reporter.Report(compared)
-	if r.SchemaOnly {
-		return compared.finding()
-	}
-	return errors.Join(compared.finding(), r.checkWorkspace(ctx, c, past, ""))
+	return r.checkAgainst(ctx, c)
 }
 
 // checkWorkspace reports one table. past is nil without --against, and example empty for the author's own workspace.
-func (r *run) checkWorkspace(ctx context.Context, c *cycle.Cycle, past *schema.Past, example string) (err error) {
+func (r *run) checkWorkspace(ctx context.Context, c *cycle.Cycle, past *earlier, example string) (err error) {
 	tools := c.Tools()
 	var outline deep.Outline
 	if r.Deep {

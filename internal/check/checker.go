@@ -8,12 +8,12 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/tfdev/tfdev/internal/check/against"
 	"github.com/tfdev/tfdev/internal/check/deep"
 	"github.com/tfdev/tfdev/internal/check/lab"
 	"github.com/tfdev/tfdev/internal/check/probe"
 	"github.com/tfdev/tfdev/internal/proc"
 	"github.com/tfdev/tfdev/internal/report"
-	"github.com/tfdev/tfdev/internal/schema"
 	"github.com/tfdev/tfdev/internal/tfstate"
 	"github.com/tfdev/tfdev/internal/workspace"
 )
@@ -67,7 +67,11 @@ func (k *checker) of(address string) *sightings {
 type step func(context.Context) error
 
 // run fills the table. past is nil without --against.
-func (k *checker) run(ctx context.Context, past *schema.Past) error {
+func (k *checker) run(ctx context.Context, past *earlier) error {
+	// What an earlier comparison left would have the names of this run's objects.
+	if err := against.Sweep(ctx, k.Lab); err != nil {
+		return err
+	}
 	k.trial = k.Session.StartTrial()
 	k.Listen = k.hear
 	err := k.aim()
@@ -93,7 +97,7 @@ func (k *checker) run(ctx context.Context, past *schema.Past) error {
 		err, leftovers = k.checkDeep(ctx), k.destroyTrial(proc.Patient(ctx))
 	}
 	if past != nil && err == nil && leftovers == nil {
-		err = k.checkUpgrade(ctx, past)
+		err = k.checkAgainst(ctx, past)
 	}
 	return errors.Join(k.unplaced.Join(), err, leftovers)
 }

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tfdev/tfdev/internal/check/delta"
 	"github.com/tfdev/tfdev/internal/check/finding"
@@ -61,7 +62,7 @@ func differencesIn(f *finding.Finding) (differences []report.Attribute) {
 			continue
 		}
 		d := report.Attribute{Name: cmp.Or(e.At, e.Attribute), Before: e.Values[0].Text, After: e.Values[1].Text}
-		if e.Values[0].Label == wantedByPlan {
+		if strings.HasPrefix(e.Values[0].Label, "the plan ") {
 			d.Before, d.After = d.After, d.Before
 		}
 		differences = append(differences, d)

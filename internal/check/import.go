@@ -3,7 +3,6 @@ package check
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -67,9 +66,6 @@ func (k *checker) unknownImportID(o *tfstate.Object, why string) {
 	k.unknown(o.Address, finding.Import, fmt.Sprintf(reason, why, o.Type))
 }
 
-// notImplemented matches the words of both SDKs.
-var notImplemented = regexp.MustCompile(`Import Not Implemented|doesn't support import`)
-
 // judgeFailedImport leaves the cell empty if the next way may do better.
 func (k *checker) judgeFailedImport(f lab.Failure, wasLastWay bool) {
 	address := f.Object.Address
@@ -77,7 +73,7 @@ func (k *checker) judgeFailedImport(f lab.Failure, wasLastWay bool) {
 	switch {
 	case f.InDependency:
 		k.unknown(address, finding.Import, f.DependencyReason())
-	case notImplemented.MatchString(f.Cause.What + " " + f.Cause.Detail):
+	case lab.HasNoImport(f.Cause):
 		k.skip(address, finding.Import, "import is not implemented")
 	case !k.of(address).found && !lab.IsBug(f.Cause):
 		k.unknown(address, finding.Import, notFound)

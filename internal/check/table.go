@@ -13,7 +13,8 @@ import (
 // columns returns the table's: some checks need a flag.
 func (o Options) columns() []finding.Check {
 	return slices.DeleteFunc(slices.Clone(finding.Columns), func(c finding.Check) bool {
-		return c == finding.Update && len(o.Updates) == 0 || c == finding.Upgrade && o.Against == ""
+		compares := c == finding.Upgrade || c == finding.Behaviour
+		return c == finding.Update && len(o.Updates) == 0 || compares && o.Against == ""
 	})
 }
 

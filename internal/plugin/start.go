@@ -17,9 +17,18 @@ const (
 
 // Handshake starts a provider with exactly this environment, returns the protocol it speaks, 5 or 6, and stops it.
 func Handshake(ctx context.Context, binary string, env []string) (protocol int, err error) {
+	client := newClient(ctx, binary, env)
+	defer client.Kill()
+	if _, err := client.Start(); err != nil {
+		return 0, err
+	}
+	return client.NegotiatedVersion(), nil
+}
+
+func newClient(ctx context.Context, binary string, env []string) *goplugin.Client {
 	cmd := exec.CommandContext(ctx, binary)
 	cmd.Env = env
-	client := goplugin.NewClient(&goplugin.ClientConfig{
+	return goplugin.NewClient(&goplugin.ClientConfig{
 		HandshakeConfig:  goplugin.HandshakeConfig{MagicCookieKey: CookieKey, MagicCookieValue: CookieValue},
 		VersionedPlugins: map[int]goplugin.PluginSet{5: {}, 6: {}},
 		AllowedProtocols: []goplugin.Protocol{goplugin.ProtocolGRPC},
@@ -28,9 +37,4 @@ func Handshake(ctx context.Context, binary string, env []string) (protocol int, 
 		StartTimeout:     time.Minute,
 		Logger:           hclog.NewNullLogger(),
 	})
-	defer client.Kill()
-	if _, err := client.Start(); err != nil {
-		return 0, err
-	}
-	return client.NegotiatedVersion(), nil
 }

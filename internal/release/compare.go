@@ -11,51 +11,60 @@ import (
 	"github.com/tfdev/tfdev/internal/schema"
 )
 
-// compare refuses a breaking change that the version does not announce. binary is this release's, for the engine.
+// compare refuses a breaking change that the version does not announce, and one that strands old state whatever the
+// version. binary is this release's, for the engine.
 func (j job) compare(ctx context.Context, p plan, e *engine.Engine, binary string) error {
 	tag, previous := p.revision.tag, p.revision.previous
-	if previous == "" || schema.Announces(previous, tag) {
+	if previous == "" {
 		return nil
 	}
-	breaking, err := j.breakingChanges(ctx, p, e, binary)
+	differences, err := j.differences(ctx, p, e, binary)
 	if err != nil {
-		return j.cannotCompare(ctx, err)
+		return j.cannotCompare(ctx, err, j.AllowBreaking || schema.Announces(previous, tag))
 	}
-	if len(breaking) == 0 {
-		reportStep(j.reporter, Compare, "no breaking change since %s", previous)
-		return nil
+	passed := "no breaking change since " + previous
+	if schema.Announces(previous, tag) {
+		differences = slices.DeleteFunc(differences, func(d schema.Difference) bool { return !d.StrandsState })
+		passed = "no state of " + previous + " is left without a way up"
 	}
-	problem := &report.Problem{
-		Warning: j.AllowBreaking,
-		What:    fmt.Sprintf("%s has breaking changes since %s, which its version does not announce", tag, previous),
+	if slices.ContainsFunc(differences, func(d schema.Difference) bool { return d.Accepted }) {
+		passed += ", but for what check.accept lists"
 	}
-	for _, difference := range breaking {
-		problem.Objects = append(problem.Objects, difference.String())
+	_, next := differences.Bump(previous)
+	problems := differences.Problems(previous, report.Problem{
+		What: fmt.Sprintf("%s has breaking changes since %s, which its version does not announce", tag, previous),
+		Fix:  "Release it as " + next + ", or pass --allow-breaking.",
+	})
+	if len(problems) == 0 {
+		reportStep(j.reporter, Compare, "%s", passed)
 	}
-	if j.AllowBreaking {
+	if !j.AllowBreaking {
+		return problems.Join()
+	}
+	for _, problem := range problems {
+		problem.Warning, problem.Fix = true, ""
 		j.reporter.Report(problem)
-		return nil
 	}
-	_, next := breaking.Bump(previous)
-	problem.Fix = "Release it as " + next + ", or pass --allow-breaking."
-	return problem
+	return nil
 }
 
-// cannotCompare stops the release or, under --allow-breaking, only warns.
-func (j job) cannotCompare(ctx context.Context, cause error) error {
+// cannotCompare stops the release, or only warns if that may break things anyway.
+func (j job) cannotCompare(ctx context.Context, cause error, mayBreak bool) error {
 	problems := report.ProblemsOf(cause)
 	for _, problem := range problems {
-		problem.Warning = j.AllowBreaking
-		problem.Fix = "With nothing to compare, only --allow-breaking releases it."
+		problem.Warning, problem.Fix = mayBreak, "With nothing to compare, only --allow-breaking releases it."
+		if mayBreak {
+			problem.Fix = "So nothing shows that the last version's state still loads."
+		}
 	}
-	if !j.AllowBreaking || len(problems) == 0 {
+	if !mayBreak || len(problems) == 0 {
 		return cause
 	}
 	j.reporter.Report(problems[0])
 	return ctx.Err()
 }
 
-func (j job) breakingChanges(ctx context.Context, p plan, e *engine.Engine, binary string) (schema.Differences, error) {
+func (j job) differences(ctx context.Context, p plan, e *engine.Engine, binary string) (schema.Differences, error) {
 	now, err := schema.Load(ctx, e, j.project.Name, binary, providerEnv(), j.reporter)
 	if err != nil {
 		return nil, diagnose.Explainer{Project: j.project}.Error(err)
@@ -73,5 +82,8 @@ func (j job) breakingChanges(ctx context.Context, p plan, e *engine.Engine, bina
 	if err != nil {
 		return nil, err
 	}
-	return schema.Compare(past.Schema, now).Breaking(), past.Close()
+	defer past.Close()
+	differences, err := past.Compare(ctx, now, binary, providerEnv())
+	differences.Accept(j.project.Settings.Check.Accept)
+	return differences, err
 }

@@ -17,8 +17,11 @@ func TypeOf(attribute *tfjson.SchemaAttribute) cty.Type {
 	for name, field := range nested.Attributes {
 		fields[name] = TypeOf(field)
 	}
-	object := cty.Object(fields)
-	switch nested.NestingMode {
+	return nestedType(nested.NestingMode, cty.Object(fields))
+}
+
+func nestedType(mode tfjson.SchemaNestingMode, object cty.Type) cty.Type {
+	switch mode {
 	case tfjson.SchemaNestingModeList:
 		return cty.List(object)
 	case tfjson.SchemaNestingModeSet:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 )
@@ -15,6 +16,29 @@ type Difference struct {
 	Path     string `json:"path"`
 	Change   string `json:"change"`
 	Breaking bool   `json:"breaking"`
+	// Name is what check.accept knows a breaking one by. One that it lists is Accepted, and no longer Breaking.
+	Name     string `json:"name,omitempty"`
+	Accepted bool   `json:"accepted,omitempty"`
+	// StrandsState says that old state fails to load, which no version number makes good.
+	StrandsState bool `json:"strands_state,omitempty"`
+}
+
+// A Break is a kind of breaking change. Its word is in users' settings, so it never changes.
+type Break string
+
+const compatible Break = ""
+
+// inNames shortens the kinds at the start of a path to the words that a configuration has for them.
+var inNames = strings.NewReplacer(
+	"data source ", "data.", "ephemeral resource ", "ephemeral.", "list resource ", "list.", "resource ", "", " ", ".",
+)
+
+// NewDifference returns one with its name, such as acme_server.size/removed.
+func NewDifference(kind Break, path, change string) Difference {
+	if kind == compatible {
+		return Difference{Path: path, Change: change}
+	}
+	return Difference{Path: path, Change: change, Breaking: true, Name: inNames.Replace(path) + "/" + string(kind)}
 }
 
 func (d Difference) String() string { return d.Path + ": " + d.Change }
@@ -25,6 +49,20 @@ type Differences []Difference
 // Breaking returns the ones that break a user's configuration or state.
 func (ds Differences) Breaking() Differences {
 	return slices.DeleteFunc(slices.Clone(ds), func(d Difference) bool { return !d.Breaking })
+}
+
+// Accept marks those that have one of these names.
+func (ds Differences) Accept(names []string) {
+	for i, d := range ds {
+		if d.Breaking && slices.Contains(names, d.Name) {
+			ds[i].Breaking, ds[i].Accepted = false, true
+		}
+	}
+}
+
+// Sorted returns them with the breaking ones first.
+func (ds Differences) Sorted() Differences {
+	return append(ds.Breaking(), slices.DeleteFunc(slices.Clone(ds), func(d Difference) bool { return d.Breaking })...)
 }
 
 // Compare lists what a user of before meets in after. Descriptions do not count.
@@ -40,23 +78,27 @@ func Compare(before, after *Schema) Differences {
 	byName(&c, "action ", before.ActionSchemas, after.ActionSchemas, c.action)
 	byName(&c, "function ", before.Functions, after.Functions, c.function)
 	byName(&c, "identity ", before.ResourceIdentitySchemas, after.ResourceIdentitySchemas, c.identity)
-	breakingOnes := c.found.Breaking()
-	return append(breakingOnes, slices.DeleteFunc(c.found, func(d Difference) bool { return d.Breaking })...)
+	return c.found.Sorted()
 }
 
 // A comparison collects differences. Each of its methods compares what a thing was with what it is.
 type comparison struct{ found Differences }
 
-const breaking, compatible = true, false
+func (c *comparison) add(kind Break, path, change string) {
+	c.found = append(c.found, NewDifference(kind, path, change))
+}
 
-func (c *comparison) add(isBreaking bool, path, change string) {
-	c.found = append(c.found, Difference{Path: path, Change: change, Breaking: isBreaking})
+func breakIf(isBreaking bool, kind Break) Break {
+	if isBreaking {
+		return kind
+	}
+	return compatible
 }
 
 // addIf lets a list of rules read as a table.
-func (c *comparison) addIf(differs, isBreaking bool, path, change string) {
+func (c *comparison) addIf(differs bool, kind Break, path, change string) {
 	if differs {
-		c.add(isBreaking, path, change)
+		c.add(kind, path, change)
 	}
 }
 
@@ -73,7 +115,7 @@ func byName[T any](c *comparison, kind string, before, after map[string]*T, comp
 		was, is := before[name], after[name]
 		switch {
 		case is == nil:
-			c.add(breaking, kind+name, "removed")
+			c.add("removed", kind+name, "removed")
 		case was == nil:
 			c.add(compatible, kind+name, "added")
 		default:
@@ -95,8 +137,10 @@ func (c *comparison) resource(path string, was, is *tfjson.Schema) {
 
 func (c *comparison) version(path string, was, is uint64) {
 	change := fmt.Sprintf("from %d to %d", was, is)
-	c.addIf(is < was, breaking, path, "schema version lowered "+change)
-	c.addIf(is > was, compatible, path, "schema version raised "+change+", which needs an upgrader")
+	if is < was {
+		c.found = append(c.found, stranding(path, was, "schema version lowered "+change))
+	}
+	c.addIf(is > was, compatible, path, "schema version raised "+change)
 }
 
 func (c *comparison) identity(path string, was, is *tfjson.IdentitySchema) {
@@ -121,7 +165,7 @@ func (c *comparison) function(path string, was, is *tfjson.FunctionSignature) {
 	c.addIf(was.DeprecationMessage == "" && is.DeprecationMessage != "", compatible, path, "deprecated")
 	c.types(path+" result", was.ReturnType, is.ReturnType, onlyRead)
 	had, has := len(was.Parameters), len(is.Parameters)
-	c.addIf(had != has, breaking, path, fmt.Sprintf("takes %d parameters, not %d", has, had))
+	c.addIf(had != has, "parameters", path, fmt.Sprintf("takes %d parameters, not %d", has, had))
 	for i := range min(had, has) {
 		c.parameter(fmt.Sprintf("%s parameter %d", path, i+1), was.Parameters[i], is.Parameters[i])
 	}
@@ -130,7 +174,7 @@ func (c *comparison) function(path string, was, is *tfjson.FunctionSignature) {
 	case was.VariadicParameter != nil && is.VariadicParameter != nil:
 		c.parameter(variadic, was.VariadicParameter, is.VariadicParameter)
 	case was.VariadicParameter != nil:
-		c.add(breaking, variadic, "removed")
+		c.add("removed", variadic, "removed")
 	case is.VariadicParameter != nil:
 		c.add(compatible, variadic, "added")
 	}
@@ -138,6 +182,6 @@ func (c *comparison) function(path string, was, is *tfjson.FunctionSignature) {
 
 func (c *comparison) parameter(path string, was, is *tfjson.FunctionParameter) {
 	c.types(path, was.Type, is.Type, userWritten)
-	c.addIf(was.IsNullable && !is.IsNullable, breaking, path, "no longer takes null")
+	c.addIf(was.IsNullable && !is.IsNullable, "null", path, "no longer takes null")
 	c.addIf(!was.IsNullable && is.IsNullable, compatible, path, "now takes null")
 }

@@ -18,11 +18,11 @@ func (c *comparison) block(path string, before, after *tfjson.SchemaBlock) {
 		at, was, is := path+"."+name, before.Attributes[name], after.Attributes[name]
 		switch {
 		case is == nil && after.NestedBlocks[name] != nil:
-			c.add(breaking, at, "changed from an attribute to a block")
+			c.add("nesting", at, "changed from an attribute to a block")
 		case was == nil && before.NestedBlocks[name] != nil:
-			c.add(breaking, at, "changed from a block to an attribute")
+			c.add("nesting", at, "changed from a block to an attribute")
 		case is == nil:
-			c.add(breaking, at, "removed")
+			c.add("removed", at, "removed")
 		case was == nil:
 			c.added(at, is.Required)
 		default:
@@ -35,7 +35,7 @@ func (c *comparison) block(path string, before, after *tfjson.SchemaBlock) {
 		case before.Attributes[name] != nil || after.Attributes[name] != nil:
 			// The loop above has reported it.
 		case is == nil:
-			c.add(breaking, at, "removed")
+			c.add("removed", at, "removed")
 		case was == nil:
 			c.added(at, is.MinItems > 0)
 		default:
@@ -46,7 +46,7 @@ func (c *comparison) block(path string, before, after *tfjson.SchemaBlock) {
 
 func (c *comparison) added(path string, required bool) {
 	if required {
-		c.add(breaking, path, "added, and required")
+		c.add("required", path, "added, and required")
 	} else {
 		c.add(compatible, path, "added")
 	}
@@ -56,11 +56,13 @@ func (c *comparison) nestedBlock(path string, was, is *tfjson.SchemaBlockType) {
 	c.nesting(path, was.NestingMode, is.NestingMode)
 	if was.MinItems != is.MinItems {
 		needsMore := is.MinItems > was.MinItems
-		c.add(needsMore, path, fmt.Sprintf("least number of blocks changed from %d to %d", was.MinItems, is.MinItems))
+		change := fmt.Sprintf("least number of blocks changed from %d to %d", was.MinItems, is.MinItems)
+		c.add(breakIf(needsMore, "min-items"), path, change)
 	}
 	if was.MaxItems != is.MaxItems {
 		allowsFewer := is.MaxItems != 0 && (was.MaxItems == 0 || is.MaxItems < was.MaxItems)
-		c.add(allowsFewer, path, "most blocks changed from "+limitInWords(was.MaxItems)+" to "+limitInWords(is.MaxItems))
+		change := "most blocks changed from " + limitInWords(was.MaxItems) + " to " + limitInWords(is.MaxItems)
+		c.add(breakIf(allowsFewer, "max-items"), path, change)
 	}
 	c.block(path, was.Block, is.Block)
 }
@@ -73,22 +75,22 @@ func limitInWords(maxItems uint64) string {
 }
 
 func (c *comparison) nesting(path string, was, is tfjson.SchemaNestingMode) {
-	c.addIf(was != is, breaking, path, fmt.Sprintf("nesting changed from %s to %s", was, is))
+	c.addIf(was != is, "nesting", path, fmt.Sprintf("nesting changed from %s to %s", was, is))
 }
 
 func (c *comparison) attribute(path string, was, is *tfjson.SchemaAttribute) {
 	wasSettable, isSettable := was.Required || was.Optional, is.Required || is.Optional
 	// Nothing can refer to a provider block's arguments.
-	mayBeInOutput := !strings.HasPrefix(path, "provider.")
-	c.addIf(is.Required && !was.Required, breaking, path, "newly required")
+	inOutput := breakIf(!strings.HasPrefix(path, "provider."), "sensitive")
+	c.addIf(is.Required && !was.Required, "required", path, "newly required")
 	c.addIf(was.Required && is.Optional, compatible, path, "no longer required")
-	c.addIf(wasSettable && !isSettable, breaking, path, "can no longer be set")
+	c.addIf(wasSettable && !isSettable, "read-only", path, "can no longer be set")
 	c.addIf(!wasSettable && is.Optional, compatible, path, "can now be set")
-	c.addIf(was.Computed && !is.Computed && !is.Required, breaking, path, "no longer computed")
+	c.addIf(was.Computed && !is.Computed && !is.Required, "computed", path, "no longer computed")
 	c.addIf(!was.Computed && is.Computed && is.Optional, compatible, path, "now computed when unset")
-	c.addIf(is.WriteOnly && !was.WriteOnly, breaking, path, "now write-only, so it reads as null")
-	c.addIf(was.WriteOnly && !is.WriteOnly, breaking, path, "no longer write-only, so it refuses ephemeral values")
-	c.addIf(is.Sensitive && !was.Sensitive, mayBeInOutput, path, "now sensitive, so an output that uses it must be too")
+	c.addIf(is.WriteOnly && !was.WriteOnly, "write-only", path, "now write-only, so it reads as null")
+	c.addIf(was.WriteOnly && !is.WriteOnly, "write-only", path, "no longer write-only, so it refuses ephemeral values")
+	c.addIf(is.Sensitive && !was.Sensitive, inOutput, path, "now sensitive, so an output that uses it must be too")
 	c.addIf(was.Sensitive && !is.Sensitive, compatible, path, "no longer sensitive")
 	c.addIf(is.Deprecated && !was.Deprecated, compatible, path, "deprecated")
 
@@ -122,7 +124,7 @@ func (c *comparison) types(path string, was, is cty.Type, use valueUse) {
 	case isSameCollection(was, is) && was.ElementType().IsObjectType() && is.ElementType().IsObjectType():
 		c.objects(path, was.ElementType(), is.ElementType(), use)
 	default:
-		c.add(breaking, path, "type changed from "+typeexpr.TypeString(was)+" to "+typeexpr.TypeString(is))
+		c.add("type", path, "type changed from "+typeexpr.TypeString(was)+" to "+typeexpr.TypeString(is))
 	}
 }
 
@@ -135,7 +137,7 @@ func (c *comparison) objects(path string, was, is cty.Type, use valueUse) {
 		at := path + "." + name
 		switch {
 		case !is.HasAttribute(name):
-			c.add(breaking, at, "removed")
+			c.add("removed", at, "removed")
 		case !was.HasAttribute(name):
 			c.added(at, use == userWritten && !is.AttributeOptional(name))
 		default:

@@ -18,9 +18,12 @@ import (
 	"github.com/tfdev/tfdev/internal/report"
 )
 
-// A Past is the provider as it was at a git ref. Close it to remove its files.
+// A Past is the provider as it was at a git ref, or as it is in another folder. Close it to remove its files.
 type Past struct {
-	Ref    string
+	Ref string
+	// Root has its go.mod. top holds that, and all else that belongs to it.
+	Root, top string
+
 	Build  build.Build
 	Schema *Schema
 	temp   *private.Scratch
@@ -37,15 +40,43 @@ func Shallow(what string) *report.Problem {
 	}
 }
 
+// Counterpart returns where a path of today's provider would be in the past one, or nothing if it lies outside.
+func (p *Past) Counterpart(todaysRoot, path string) string {
+	fromRoot, err := filepath.Rel(todaysRoot, path)
+	counterpart := filepath.Join(p.Root, fromRoot)
+	if fromTop, _ := filepath.Rel(p.top, counterpart); err != nil || !filepath.IsLocal(fromTop) {
+		return ""
+	}
+	return counterpart
+}
+
+// RefIn returns a ref as it was typed in dir, for AtRef: a folder becomes absolute, unless git knows the name too.
+func RefIn(ctx context.Context, p *project.Project, dir, ref string) string {
+	folder := project.Abs(dir, ref)
+	if info, err := os.Stat(folder); ref == "" || err != nil || !info.IsDir() {
+		return ref
+	}
+	if _, err := git.Repo(p.Root).Commit(ctx, ref); err == nil {
+		return ref
+	}
+	return folder
+}
+
 // AtRef builds the provider at a ref, in a copy outside the working tree, and loads its schema.
+// A ref that is an absolute path is a folder, which is built where it is.
 // env must be the one that the other schema is loaded in, as SDKv2's depends on it. flags are for go build;
 // those of the present build let the two share go's cache.
 func AtRef(
 	ctx context.Context, p *project.Project, e *engine.Engine, ref string,
 	env project.Env, r report.Reporter, flags ...string,
 ) (_ *Past, err error) {
-	repo := git.Repo(p.Root)
-	commit, err := Resolve(ctx, repo, ref)
+	var commit string
+	target := build.For(p, e.Platform)
+	if filepath.IsAbs(ref) {
+		target.Source, err = sourceInFolder(p, ref)
+	} else {
+		commit, err = Resolve(ctx, git.Repo(p.Root), ref)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -54,17 +85,19 @@ func AtRef(
 	if err != nil {
 		return nil, err
 	}
-	past := &Past{Ref: ref, temp: temp}
+	past := &Past{Ref: ref, top: ref, temp: temp}
 	defer func() {
 		if err != nil {
 			err = errors.Join(past.explain(err), past.Close())
 		}
 	}()
-	target := build.For(p, e.Platform)
-	target.Source, err = export(ctx, p, commit, past.tree())
-	if err != nil {
-		return nil, err
+	if commit != "" {
+		past.top = past.tree()
+		if target.Source, err = export(ctx, p, commit, past.top); err != nil {
+			return nil, err
+		}
 	}
+	past.Root = target.Root
 	binary := filepath.Join(temp.Dir, "bin", e.Platform.Exe(plugin.Prefix+p.Name))
 	flags = append(flags, "-buildvcs=false", "-ldflags=-s -w "+target.Ldflags)
 	if err := target.Compile(ctx, r, binary, flags...); err != nil {
@@ -81,6 +114,18 @@ func AtRef(
 
 // tree is where the commit's files are copied.
 func (p *Past) tree() string { return filepath.Join(p.temp.Dir, "tree") }
+
+// sourceInFolder looks no higher than the folder, as today's provider may lie above it.
+func sourceInFolder(p *project.Project, folder string) (project.Source, error) {
+	source, err := p.SourceIn(folder)
+	if inside, _ := filepath.Rel(folder, source.Root); err != nil || !filepath.IsLocal(inside) {
+		return source, &report.Problem{
+			What: folder + " is not the folder of a provider",
+			Fix:  "Give the folder that has the earlier version's go.mod, or a git ref.",
+		}
+	}
+	return source, nil
+}
 
 // Resolve returns the commit that a ref names, or says why git has none.
 func Resolve(ctx context.Context, repo git.Repo, ref string) (commit string, err error) {

@@ -85,6 +85,9 @@ func (s *Session) readConfig(v Variation) error {
 	return s.loadConfig(opts)
 }
 
+// Reread takes in files that the caller has just written, ahead of the next step.
+func (s *Session) Reread() error { return s.readConfig(Variation{}) }
+
 // rereadConfig keeps the last reading's variation.
 func (s *Session) rereadConfig() error { return s.loadConfig(s.config.Options) }
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/tfdev/tfdev/internal/check/probe"
 	"github.com/tfdev/tfdev/internal/report"
-	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
 )
 
@@ -162,42 +161,8 @@ func (r *run) spareOf(a *probe.Argument) *origin {
 	return r.parentOf(link)
 }
 
-// block returns a copy of an origin that is destroyed before the objects that it needs.
 func (r *run) block(o *origin, word string, values cty.Value) probe.Block {
-	block := r.plainBlock(o.Seed, word, values)
-	var needs []string
-	for _, resource := range r.Needs(o.Object) {
-		a := tfconf.ParseAddress(resource)
-		if len(a) > 2 && a[0].Name == "module" {
-			a = a[:2]
-		}
-		if a[0].Name != "data" && a[0].Name != "ephemeral" {
-			needs = append(needs, a.Resource())
-		}
-	}
-	if slices.Sort(needs); len(needs) > 0 {
-		block.Meta = append(block.Meta, "depends_on = ["+strings.Join(slices.Compact(needs), ", ")+"]")
-	}
-	return block
-}
-
-// plainBlock returns a copy that goes through the same provider block as its seed.
-func (r *run) plainBlock(seed *probe.Seed, word string, values cty.Value) probe.Block {
-	o := seed.Object
-	block := probe.Block{Seed: seed, Head: []string{"resource", o.Type, word}, Values: values, Word: word}
-	if tfconf.ParseAddress(o.Address).IsData() {
-		block.Head[0] = "data"
-	}
-	implied, _, _ := strings.Cut(o.Type, "_")
-	if name := strings.TrimSuffix(r.providerName()+"."+o.Alias, "."); name != implied {
-		block.Meta = []string{"provider = " + name}
-	}
-	return block
-}
-
-func (r *run) providerName() string {
-	requirement, _ := r.Session.Config().Requirement(r.Tools.Project.Addresses())
-	return requirement.Name
+	return r.Copy(o.Seed, word, values)
 }
 
 // trace makes each error name the address that it is about, as far as its address, its file or its words tell.

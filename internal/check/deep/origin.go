@@ -113,14 +113,13 @@ func (r *run) whyUnfit(s Subject) string {
 // WhyLeftAlone says why an object of the workspace may not be touched at all, or nothing. state has its neighbours.
 func WhyLeftAlone(l *lab.Lab, o *tfstate.Object, state *tfstate.State) string {
 	kept := keptResources(l)
-	_, isRequired := l.Session.Config().Requirement(l.Tools.Project.Addresses())
 	switch {
 	case slices.Contains(l.Settings(o.Address).Skip, "deep"):
 		return "skipped by check.resources"
 	case kept[tfconf.ParseAddress(o.Address).Resource()] || l.Session.Protects(o.Address),
 		l.Session.Protects(o.Type + "." + Prefix(0)):
 		return "it is protected"
-	case !isRequired || strings.HasPrefix(o.Alias, "module.") || o.ProviderInstance != "":
+	case !l.CanCopy(o):
 		return "its provider block cannot be named from the root module"
 	}
 	for _, resource := range l.Needs(o) {
@@ -183,6 +182,15 @@ func originsOf(l *lab.Lab, seeds []*probe.Seed) (origins []*origin, _ error) {
 		})
 	}
 	return origins, nil
+}
+
+// Arguments lists those that a run would try in these seeds: each argument of each type once.
+func Arguments(l *lab.Lab, seeds []*probe.Seed) (arguments []*probe.Argument, _ error) {
+	origins, err := originsOf(l, seeds)
+	for _, p := range pickArguments(origins) {
+		arguments = append(arguments, p.argument)
+	}
+	return arguments, err
 }
 
 func seedsInExamples(l *lab.Lab, types map[string]map[string][]cty.Value) (seeds []*probe.Seed) {

@@ -120,7 +120,7 @@ func (r *run) replayBlocks(s *sighting) (text []byte, hasTwoSteps bool) {
 // dependentBlock writes the object that a sighting's step replaces, with its reference to the block of that name.
 func (r *run) dependentBlock(s *sighting, name string) []byte {
 	child := s.dependent
-	block := r.plainBlock(child.Seed, s.word, child.BaseWith(child.advice))
+	block := r.PlainCopy(child.Seed, s.word, child.BaseWith(child.advice))
 	block.Head[2] = "replaced"
 	block.Refer = func(link probe.Link, _ bool) string {
 		if link.To.Type == s.origin.Object.Type {

@@ -271,7 +271,7 @@ var (
 	passing = regexp.MustCompile(`(?i)\b(429|50[234])\b|time(d )?out|deadline|rate limit|too many|connection|try again`)
 	// rejection matches those that an API gives before it makes anything.
 	rejection = regexp.MustCompile(`(?i)\b4(00|04|09|22)\b|invalid|not (a )?valid|must|cannot be|unknown|unsupported|` +
-		`not (allowed|supported|found)|required|exists|in use|taken|illegal|malformed|bad request|unprocessable`)
+		`not (allowed|supported|found)|required|exists|in use|taken|missing|illegal|malformed|bad request|unprocessable`)
 	taken = regexp.MustCompile(`(?i)\b409\b|exists|duplicate|conflict|taken|in use`)
 )
 
@@ -281,6 +281,9 @@ func (r *run) isPassing(l *lane, p *report.Problem) bool {
 	others := strings.ReplaceAll(strings.ToLower(p.What+p.Detail), l.word, "")
 	return passing.MatchString(inShort(p)) || strings.Contains(others, Prefix(r.Outline.Seed))
 }
+
+// IsRejection reports whether the error of a Create says that nothing was made.
+func IsRejection(p *report.Problem) bool { return !lab.IsBug(p) && rejection.MatchString(inShort(p)) }
 
 // followFailedCreate looks into whether a Create that saved nothing has made something. If the name was not at issue,
 // it creates again under that name, with values that are known to work.
@@ -294,7 +297,7 @@ func (r *run) followFailedCreate(l *lane, step probe.Step, failed sighting) {
 	case mayRetry:
 		l.failedCreate = &failed
 		l.steps = append([]probe.Step{{Kind: probe.Setup, Value: l.argument.Present()}}, l.steps...)
-	case isRefusal && rejection.MatchString(inShort(failed.problem)):
+	case IsRejection(failed.problem):
 		r.Refused++
 	default:
 		l.mayHaveLeft = true

@@ -113,7 +113,7 @@ func (r *run) unknownProbes() (probes []*unknownProbe) {
 	}
 	if len(r.origins) > 0 && r.WantsProvider {
 		user := r.origins[0]
-		block := r.ProviderSeed(r.providerName(), user.Object.Alias)
+		block := r.ProviderSeed(r.ProviderName(), user.Object.Alias)
 		for _, a := range block.Arguments(probe.Advice{}) {
 			probes = append(probes, r.probesOf(unknownGroup{origin: user, provider: block}, a)...)
 		}
@@ -145,13 +145,13 @@ func (r *run) probesOf(g unknownGroup, a *probe.Argument) (probes []*unknownProb
 }
 
 func (r *run) unknownConfiguration(p *unknownProbe) []byte {
-	block := r.plainBlock(p.origin.Seed, p.word, p.values)
+	block := r.PlainCopy(p.origin.Seed, p.word, p.values)
 	if p.provider != nil {
 		provider := probe.Block{
-			Seed: p.provider, Head: []string{"provider", r.providerName()}, Values: p.values, Word: p.word,
+			Seed: p.provider, Head: []string{"provider", r.ProviderName()}, Values: p.values, Word: p.word,
 			Unknown: p.path, Meta: []string{`alias = "` + p.word + `"`},
 		}
-		block.Values, block.Meta = p.origin.Values, []string{"provider = " + r.providerName() + "." + p.word}
+		block.Values, block.Meta = p.origin.Values, []string{"provider = " + r.ProviderName() + "." + p.word}
 		return append(provider.HCL(), block.HCL()...)
 	}
 	block.Unknown = p.path

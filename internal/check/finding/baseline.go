@@ -95,7 +95,26 @@ func ReadBaselineIfAny(path string) (Baseline, error) {
 func (b Baseline) Mark(findings List) {
 	isNew := func(e Entry) bool { return !slices.Contains(b.Findings, e) }
 	for _, f := range findings {
-		f.Known = !slices.ContainsFunc(f.entries(), isNew)
+		f.Known = f.AlsoAt != "" || !slices.ContainsFunc(f.entries(), isNew)
+	}
+}
+
+// MarkAlsoAt marks the findings that the build at a ref has too, in full. A fault in one attribute counts as the same
+// whatever its cause, as the two SDKs show it differently.
+func (l List) MarkAlsoAt(ref string, earlier List) {
+	known := earlier.entries()
+	isNew := func(e Entry) bool {
+		return !slices.ContainsFunc(known, func(other Entry) bool {
+			if e.Attribute != "" {
+				other.Cause = e.Cause
+			}
+			return e == other
+		})
+	}
+	for _, f := range l {
+		if !slices.ContainsFunc(f.entries(), isNew) {
+			f.AlsoAt = ref
+		}
 	}
 }
 

@@ -50,6 +50,18 @@ const (
 	StrictDelete    Cause = "strict-delete"
 )
 
+// The causes of a difference from an earlier build. They are in the names that check.accept takes too.
+const (
+	ImportLost      Cause = "import"
+	OtherAction     Cause = "action"
+	OtherUnknown    Cause = "unknown"
+	OtherDefault    Cause = "default"
+	OtherValidation Cause = "validation"
+	OtherCreated    Cause = "created"
+	OtherRead       Cause = "read"
+	OtherImported   Cause = "imported"
+)
+
 type explanation struct {
 	cause       Cause
 	reason, fix string
@@ -133,7 +145,19 @@ var explanations = []explanation{
 		"It must set the attribute from the API's answer every time, and not only when the state has none."},
 	{Changed, "the plan after an upgrade is not empty",
 		"A new default, or a new form of a value, must reach existing state: " +
-			"through Read, or by raising the schema's Version with an upgrader."},
+			"through Read, or by raising the schema's Version with an upgrader. " +
+			"Where SDKv2 stored an empty value for null, make that the argument's Default."},
+	{ImportLost, "an import that worked no longer does", "Users' import blocks now fail. Take the same ids as before."},
+	{OtherAction, "the same change plans another action",
+		"An argument that replaced the object needs " + replaceIt + ", and a change that was suppressed must stay so."},
+	{OtherUnknown, "an update leaves other values unknown",
+		"SDKv2 keeps a computed value, such as the id, unless CustomizeDiff marks it. " +
+			"The framework keeps it only with UseStateForUnknown."},
+	{OtherDefault, "an argument that is left out gets another value", "Give it the Default that it had."},
+	{OtherValidation, "other values are refused", "Give it the validators that it had, and its conflicts."},
+	{OtherCreated, "a create leaves another state", "It must set the computed attributes that it did, in the same form."},
+	{OtherRead, "the same object is read differently", "It must set the attributes that it did, in the same form."},
+	{OtherImported, "an import gives another state", "It and Read must set what they did, from the id alone."},
 	{NotImported, "the import gives other attributes than the apply did",
 		"It must set every attribute from the API's answer, as an import has no earlier state to keep."},
 	{Invalid, "the example does not validate", ""},

@@ -34,6 +34,8 @@ const (
 	DeleteAgain Check = "delete-again"
 	// Upgrade from an earlier build's state plans nothing.
 	Upgrade Check = "upgrade"
+	// Behaviour is an earlier build's, for the same inputs.
+	Behaviour Check = "behaviour"
 )
 
 // The checks that only give findings.
@@ -47,7 +49,7 @@ const (
 )
 
 // Columns lists the table's checks in their order.
-var Columns = []Check{Apply, Plan, Import, Refresh, Update, Destroy, Gone, DeleteAgain, Upgrade}
+var Columns = []Check{Apply, Plan, Import, Refresh, Update, Destroy, Gone, DeleteAgain, Upgrade, Behaviour}
 
 // Checks lists them all.
 var Checks = append(slices.Clone(Columns), Secrets, Deep, Examples)
@@ -61,8 +63,9 @@ type Finding struct {
 	Check     Check    `json:"check"`
 	Cause     Cause    `json:"cause"`
 	Warning   bool     `json:"warning"`
-	// Known says that the baseline has it.
+	// Known says that the baseline has it or, with AlsoAt, that the build at that ref has.
 	Known    bool          `json:"known"`
+	AlsoAt   string        `json:"also_at,omitempty"`
 	Reason   string        `json:"reason"`
 	Evidence []Evidence    `json:"evidence"`
 	Detail   string        `json:"detail,omitempty"`
@@ -96,7 +99,7 @@ func (e Evidence) String() string {
 	for _, v := range e.Values {
 		values = append(values, strings.TrimSpace(v.Label+" "+v.Text))
 	}
-	return strings.TrimSuffix(cmp.Or(e.At, e.Attribute)+": "+strings.Join(values, ", "), ": ")
+	return strings.TrimPrefix(strings.TrimSuffix(cmp.Or(e.At, e.Attribute)+": "+strings.Join(values, ", "), ": "), ": ")
 }
 
 // Attributes lists those that the evidence is about.
@@ -125,7 +128,11 @@ func (f *Finding) Problem() *report.Problem {
 		Place:   f.Place,
 	}
 	if f.Known {
-		p.What += " (in the baseline)"
+		where := "in the baseline"
+		if f.AlsoAt != "" {
+			where = "also at " + f.AlsoAt
+		}
+		p.What += " (" + where + ")"
 		p.Source = ""
 		return p
 	}

@@ -50,6 +50,12 @@ func (l *Lab) ImportWays(o *tfstate.Object) (ways []ImportWay, _ error) {
 	return ways, nil
 }
 
+// notImplemented matches the words of both SDKs.
+var notImplemented = regexp.MustCompile(`Import Not Implemented|doesn't support import`)
+
+// HasNoImport reports whether an error says that a type cannot be imported at all.
+func HasNoImport(p *report.Problem) bool { return notImplemented.MatchString(p.What + " " + p.Detail) }
+
 var placeholder = regexp.MustCompile(`\{[^{}]*\}`)
 
 // Key returns an object's import id, or its identity.

@@ -153,9 +153,9 @@ func (l *Lab) Around(objects []*tfstate.Object) []*tfstate.Object {
 			needed[resource] = true
 		}
 	}
-	state := l.Session.State()
+	state, sources := l.Session.State(), l.Tools.Project.Addresses()
 	others := slices.DeleteFunc(slices.Clone(state.Objects), func(o *tfstate.Object) bool {
-		isOurs := l.Schema.Of("resource", o.Type) != nil
+		isOurs := l.Schema.Of("resource", o.Type) != nil || slices.Contains(sources, o.Provider)
 		return own[o.Address] || isOurs && !needed[tfconf.ParseAddress(o.Address).Resource()]
 	})
 	return slices.Concat(others, state.Data)

@@ -1,7 +1,6 @@
-package check
+package against
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -9,27 +8,13 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfdev/tfdev/internal/schema"
-	"github.com/tfdev/tfdev/internal/tfconf"
 )
 
 // trimFolder trims for a build that lacks the type p_new, the function fresh, and p_old's extra and disk.
 // It returns what is left of main.tf with no white space, or "untouched".
 func trimFolder(t *testing.T, files map[string]string) string {
 	t.Helper()
-	dir := t.TempDir()
-	for name, content := range files {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	config, err := tfconf.Load(dir, tfconf.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	config := load(t, files)
 	type attributes = map[string]*tfjson.SchemaAttribute
 	old, now := &schema.Schema{}, &schema.Schema{}
 	old.ResourceSchemas = map[string]*tfjson.Schema{
@@ -40,7 +25,7 @@ func trimFolder(t *testing.T, files map[string]string) string {
 		"p_new": {Block: &tfjson.SchemaBlock{}},
 	}
 	now.Functions = map[string]*tfjson.FunctionSignature{"fresh": {}}
-	changed := trim(config, "p", old, now)
+	changed := cut{provider: "p", old: old, now: now}.from(config)
 	if changed == nil {
 		return "untouched"
 	}

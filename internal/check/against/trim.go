@@ -1,20 +1,16 @@
-package check
+package against
 
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfdev/tfdev/internal/check/delta"
 	"github.com/tfdev/tfdev/internal/schema"
-	"github.com/tfdev/tfdev/internal/textfile"
 	"github.com/tfdev/tfdev/internal/tfconf"
 )
 
@@ -23,22 +19,48 @@ var metaArguments = []string{
 	"alias", "count", "depends_on", "for_each", "provider", "lifecycle", "provisioner", "connection",
 }
 
-// trim returns the files to use in place of a configuration's, so that an earlier build of a provider can apply it:
-// without the types and arguments that it lacks, and without what refers to those. It is nil if nothing has to go.
-func trim(config *tfconf.Config, provider string, old, now *schema.Schema) map[string][]byte {
-	changed := map[string][]byte{}
+// A cut is what must go from a configuration. Whatever refers to that goes too.
+type cut struct {
+	// blocks are the addresses of resources, data sources and modules, without keys.
+	blocks []string
+	// With old and now, so do the types and arguments that the provider's old schema lacks.
+	provider string
+	old, now *schema.Schema
+}
+
+// without returns the files to use in place of a configuration's, for it to lack some blocks.
+func without(config *tfconf.Config, blocks []string) files {
+	return cut{blocks: blocks, old: &schema.Schema{}, now: &schema.Schema{}}.from(config)
+}
+
+// from returns the files that change, or nil. A module that init has fetched is not edited, and can only go whole.
+func (c cut) from(config *tfconf.Config) files {
+	changed := files{}
+	c.blocks = slices.Clone(c.blocks)
 	// lostOutputs holds module.NAME.OUTPUT, by the path of the calling module.
 	lostOutputs := map[string][]string{}
 	// Children first, as a parent may use an output that its child loses.
 	for _, module := range slices.Backward(config.Modules) {
-		files := editableFiles(config, module)
-		t := trimmer{provider: provider, old: old, now: now, removed: lostOutputs[module.Path.String()]}
-		t.module(files)
-		if t.cuts == 0 {
+		t := trimmer{cut: c, removed: lostOutputs[module.Path.String()]}
+		t.blocks = blocksIn(module, c.blocks)
+		if module.Remote {
+			if len(t.blocks) > 0 {
+				c.blocks = append(c.blocks, module.Path.Resource())
+			}
 			continue
 		}
-		for path, file := range files {
-			changed[path] = file.Bytes()
+		editable := editableFiles(config, module)
+		t.removed = append(t.removed, t.blocks...)
+		t.module(editable)
+		for path, file := range editable {
+			if t.cuts > 0 {
+				changed[path] = file.Bytes()
+			}
+		}
+		for path, content := range filesIn(config, module.Dir) {
+			if isJSON(path) && len(t.blocks) > 0 {
+				changed[path] = withoutInJSON(content, jsonPaths(t.blocks)...)
+			}
 		}
 		for _, name := range t.removed {
 			if output, ok := strings.CutPrefix(name, "output."); ok && len(module.Path) > 0 {
@@ -54,26 +76,32 @@ func trim(config *tfconf.Config, provider string, old, now *schema.Schema) map[s
 	return changed
 }
 
-// editableFiles returns a module's files in the native syntax, by path.
-func editableFiles(config *tfconf.Config, module *tfconf.Module) map[string]*hclwrite.File {
-	files := map[string]*hclwrite.File{}
-	for path, src := range config.Files {
-		isNative := filepath.Ext(path) == ".tf" || filepath.Ext(path) == ".tofu"
-		if !isNative || filepath.Dir(path) != module.Dir {
-			continue
-		}
-		file, diags := hclwrite.ParseConfig(textfile.Decode(src), path, hcl.InitialPos)
-		if !diags.HasErrors() {
-			files[path] = file
+// blocksIn returns those of the addresses that lie in a module, as the module itself names them.
+func blocksIn(module *tfconf.Module, addresses []string) (names []string) {
+	for _, address := range addresses {
+		if len(module.Path) == 0 {
+			names = append(names, address)
+		} else if name, isInside := strings.CutPrefix(address, module.Path.Resource()+"."); isInside {
+			names = append(names, name)
 		}
 	}
-	return files
+	return names
+}
+
+// editableFiles returns a module's files in the native syntax, by path.
+func editableFiles(config *tfconf.Config, module *tfconf.Module) map[string]*hclwrite.File {
+	editable := map[string]*hclwrite.File{}
+	for path, content := range filesIn(config, module.Dir) {
+		if !isJSON(path) {
+			editable[path] = parse(content)
+		}
+	}
+	return editable
 }
 
 // A trimmer cuts one module down.
 type trimmer struct {
-	provider string
-	old, now *schema.Schema
+	cut
 	// removed holds what can no longer be referred to: blocks, locals, and attributes as ADDRESS.NAME.
 	removed []string
 	cuts    int
@@ -103,14 +131,14 @@ func (t *trimmer) file(body *hclwrite.Body) {
 		if isProvider && label != t.provider {
 			continue
 		}
-		address := strings.TrimPrefix(block.Type()+"."+strings.Join(block.Labels(), "."), "resource.")
+		address := nameOf(block.Type(), block.Labels())
 		old, now := t.old.Of(block.Type(), label), t.now.Of(block.Type(), label)
 		if old != nil && now != nil {
 			t.arguments(block.Body(), old)
 			t.noteNewAttributes(address, old, now)
 		}
 		isNewType := now != nil && old == nil
-		if !isProvider && (isNewType || t.holdsDangling(block.Body())) {
+		if !isProvider && (isNewType || slices.Contains(t.blocks, address) || t.holdsDangling(block.Body())) {
 			body.RemoveBlock(block)
 			t.noteCut(address)
 		}
@@ -171,10 +199,8 @@ func (t *trimmer) arguments(body *hclwrite.Body, old *tfjson.SchemaBlock) {
 
 // dangles reports whether an argument uses something that is gone.
 func (t *trimmer) dangles(attribute *hclwrite.Attribute) bool {
-	// A heredoc ends only with a line break.
-	source := append(attribute.Expr().BuildTokens(nil).Bytes(), '\n')
-	expr, diags := hclsyntax.ParseExpression(source, "", hcl.InitialPos)
-	if diags.HasErrors() {
+	expr := expressionOf(attribute)
+	if expr == nil {
 		return true // That only costs a skip.
 	}
 	return slices.ContainsFunc(references(expr), t.isRemoved) || slices.ContainsFunc(providerFunctions(expr), t.isNew)
@@ -189,6 +215,5 @@ func (t *trimmer) isNew(function string) bool {
 }
 
 func (t *trimmer) holdsDangling(body *hclwrite.Body) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(body.Attributes())), t.dangles) ||
-		slices.ContainsFunc(body.Blocks(), func(block *hclwrite.Block) bool { return t.holdsDangling(block.Body()) })
+	return slices.ContainsFunc(attributesIn(body), t.dangles)
 }
