@@ -70,7 +70,13 @@ type storedResource struct {
 	Instances []json.RawMessage `json:"instances"`
 }
 
-func (r resource) address() string { return strings.TrimPrefix(r.Module+"."+r.Type+"."+r.Name, ".") }
+func (r resource) address() string {
+	local := r.Type + "." + r.Name
+	if r.Mode == "data" {
+		local = "data." + local
+	}
+	return strings.TrimPrefix(r.Module+"."+local, ".")
+}
 
 // An Output is a root module's output.
 type Output struct {

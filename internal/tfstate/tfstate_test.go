@@ -46,6 +46,9 @@ func parse(t *testing.T, raw string) *State {
 
 func TestAddressesAndAliases(t *testing.T) {
 	state := parse(t, sample)
+	if address := state.Data[0].Address; address != "data.p_user.me" {
+		t.Errorf("the data source is at %s", address)
+	}
 	if state.Lineage != "l" || state.Serial != 7 || len(state.Objects) != 6 || len(state.Data) != 1 {
 		t.Fatalf("got %+v", state)
 	}
