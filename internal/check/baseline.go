@@ -20,7 +20,9 @@ func (r *run) readBaseline() (err error) {
 func (r *run) mark(findings finding.List) {
 	r.baseline.Mark(findings)
 	for _, f := range findings {
-		f.Known = f.Known || r.WriteBaseline != ""
+		if !f.Known && r.WriteBaseline != "" {
+			f.Known, f.JustAccepted = true, true
+		}
 	}
 }
 

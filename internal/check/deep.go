@@ -83,8 +83,7 @@ func (e *Explored) line(exercises []*Exercise) report.Line {
 	text := fmt.Sprintf("  deep: %d of %s exercised, in %s on %s",
 		tried, report.Count(all, "argument"), report.Count(e.Steps, "step"), report.Count(e.Objects, "object"))
 	if e.Refused > 0 {
-		text += fmt.Sprintf("; the API refused %s, so nothing named %s… should be left",
-			report.Count(e.Refused, "Create"), e.Prefix)
+		text += "; the API refused " + report.Count(e.Refused, "Create")
 	}
 	return report.Plain.Linef("%s", text)
 }
@@ -106,6 +105,7 @@ func (k *checker) checkDeep(ctx context.Context) error {
 		case seen.restless:
 			subject.Unfit = "every plan would create it anew"
 		}
+		subject.Goes = k.table.is(o.Address, finding.Destroy, Passed)
 		if seen.imported != nil {
 			subject.Way = seen.way
 		}

@@ -124,7 +124,7 @@ func (k *checker) lostByImport(o *tfstate.Object, change *tfjson.Change) []delta
 	fields := k.Fields(o.Type)
 	excused := slices.Concat(k.Settings(o.Address).Ignore, k.table.attributesNamed(o.Address, finding.Plan))
 	return slices.DeleteFunc(delta.Imported(fields.Type, state, change), func(d delta.Difference) bool {
-		return d.Under(excused...) || fields.IsSecret(d.Attribute)
+		return d.Under(excused...) || fields.NoImportKnows(d.Attribute)
 	})
 }
 

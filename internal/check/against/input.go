@@ -32,7 +32,7 @@ func inputsFor(a *probe.Argument) (inputs []input) {
 	changes := slices.DeleteFunc(a.Changes(), probe.Elsewhere.RawEquals)
 	values := slices.Concat(changes[:min(len(changes), mostChanges)], bolder(a))
 	needsUnknown := a.Care == probe.Reference || len(values) == 0
-	for _, step := range a.Updates(append(changes, probe.Unset)[0]) {
+	for _, step := range probe.WithParts(a.Updates(append(changes, probe.Unset)[0])) {
 		values = append(values, step.Value)
 	}
 	if !a.Field.Required {

@@ -28,6 +28,8 @@ type Subject struct {
 	Unfit string
 	// Way imports it. It is zero if no import worked.
 	Way lab.ImportWay
+	// Goes says that Read was seen to lose it after its Delete.
+	Goes bool
 }
 
 // Options are what a run goes by.

@@ -124,6 +124,8 @@ func (o observation) causeOf(d delta.Difference) finding.Cause {
 	case d.IsBlank() || d.IsRespelling():
 	case wasToStay && !o.fields.IsSettable(d.Attribute) && !tfstate.Zero(d.Got):
 		return finding.NotStable
+	case cause == finding.Defaulted && !o.fields.IsSettable(d.Attribute):
+		return finding.NotStable
 	case wasToStay && d.Want != nil:
 		return finding.Erased
 	case o.kind == probe.Remove && (cause == finding.ZeroDropped || cause == finding.Ignored):
@@ -142,7 +144,7 @@ func (o observation) judgeImport() (verdicts []verdict) {
 		held = o.planned.Before
 	}
 	for _, d := range delta.Imported(o.fields.Type, o.again.Before, o.imported) {
-		if !o.fields.IsSettable(d.Attribute) || o.fields.IsSecret(d.Attribute) {
+		if !o.fields.IsSettable(d.Attribute) || o.fields.NoImportKnows(d.Attribute) {
 			continue
 		}
 		cause := d.CauseBehindRead(delta.At(held, d.Path...), o.isInPlace())

@@ -46,6 +46,9 @@ type lane struct {
 	// mayHaveLeft says that one of its Creates may have left an object.
 	mayHaveLeft bool
 	restarts    int
+	pasts       []past
+	// wentBack says that a Delete has failed, and the argument was then put back.
+	wentBack bool
 }
 
 // A role is what a lane is for.

@@ -27,6 +27,8 @@ type origin struct {
 	ignored []string
 	// isLive says that the object exists, and copyable that a copy has been seen to be another object.
 	isLive, copyable bool
+	// goes says that Read was seen to lose it after its Delete.
+	goes bool
 	// ownParent is set where a parent can have only one such child, so that each copy needs a copy of the parent.
 	ownParent *origin
 
@@ -86,6 +88,7 @@ func (r *run) makeOrigins(ctx context.Context) error {
 	for _, o := range origins {
 		i := slices.IndexFunc(r.Subjects, func(s Subject) bool { return s.Object.Address == o.Object.Address })
 		o.way, o.isLive = r.Subjects[i].Way, slices.Contains(live, o.Object)
+		o.goes = r.Subjects[i].Goes
 		if why := unfit[o.Object.Address]; why != "" {
 			r.leaveAlone(o.Object.Type, why)
 		} else if !o.isLive {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfdev/tfdev/internal/check/finding"
 	"github.com/tfdev/tfdev/internal/check/probe"
+	"github.com/tfdev/tfdev/internal/locate"
 	"github.com/tfdev/tfdev/internal/private"
 	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
@@ -28,20 +29,11 @@ func (r *run) writeReplay(f *finding.Finding, s *sighting) error {
 			shown = filepath.ToSlash(relative)
 		}
 	}
-	up := "tfdev up --workspace " + shown
-	f.Folder, f.Replay = dir, []string{up}
 	blocks, hasTwoSteps := r.replayBlocks(s)
-	if hasTwoSteps {
-		f.Replay = append(f.Replay, up+" --var tfdev_step=second")
-	}
-	const heading = "# %s: %s\n#\n# Apply it with tfdev up%s.\n" +
-		"# Then tfdev up --plan shows what is left to do, and tfdev reset destroys it.\n\n"
-	again := ""
-	if hasTwoSteps {
-		again = ", and again with --var tfdev_step=second"
-	}
+	f.Folder, f.Replay = dir, replayCommands(s, shown, hasTwoSteps)
+	const heading = "# %s: %s\n#\n# To see it:\n#   %s\n# To destroy it: tfdev reset --workspace %s\n\n"
 	reason, _, _ := strings.Cut(f.Reason, "\n")
-	main := append(fmt.Appendf(nil, heading, f.Subject, reason, again), blocks...)
+	main := append(fmt.Appendf(nil, heading, f.Subject, reason, strings.Join(f.Replay, "\n#   "), shown), blocks...)
 	config := r.Session.Config()
 	files := map[string][]byte{
 		"main.tf": main, "workspace.tf": config.Excerpt(main, dir), "terraform.tfvars": config.OpenValues(),
@@ -55,6 +47,26 @@ func (r *run) writeReplay(f *finding.Finding, s *sighting) error {
 		}
 	}
 	return nil
+}
+
+// replayCommands lists those that show a sighting. An apply alone shows only an error.
+func replayCommands(s *sighting, dir string, hasTwoSteps bool) []string {
+	commands := []string{"tfdev up --workspace " + dir}
+	check := "tfdev check --workspace " + dir
+	if hasTwoSteps {
+		commands = append(commands, commands[0]+" --var tfdev_step=second")
+		check += " --update " + dir + "/second.tfvars"
+	}
+	last := len(commands) - 1
+	switch {
+	case s.byImport, s.method == locate.ImportState, s.cause == finding.DeleteFails:
+		return []string{check}
+	case s.cause == finding.NeedlessReplace, s.cause == finding.Unsettled:
+		commands[last] += " --plan"
+	case s.problem == nil && !s.inResult, s.method == locate.Read && !s.inResult, s.cause == finding.KeptRefused:
+		commands = append(commands, commands[last]+" --plan")
+	}
+	return commands
 }
 
 // replayDir returns a folder that no other finding has, and whose state holds no object from an earlier replay.

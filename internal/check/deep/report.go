@@ -19,7 +19,7 @@ import (
 func (r *run) shrink(ctx context.Context, cases []*sighting) error {
 	// Some may strand an object each time, and others were drawn from several steps.
 	notRepeated := []finding.Cause{
-		finding.Crash, finding.NotFound, finding.HalfCreated,
+		finding.Crash, finding.NotFound, finding.HalfCreated, finding.LeftBehind, finding.DeleteFails,
 		finding.Immutable, finding.UnknownID, finding.UpdateFails, finding.Unsettled, finding.KeptRefused,
 	}
 	for i, s := range cases {
@@ -110,6 +110,9 @@ func (r *run) findingOf(s *sighting) *finding.Finding {
 	}
 	if s.cause == finding.NotFound {
 		details = append(details, "If Delete cannot find it either, it is left behind. Its name has "+s.word+" in it.")
+	}
+	if s.cause == finding.DeleteFails {
+		f.Fix = "It works with your own value. If the API deletes nothing in this state, leave the state first."
 	}
 	if s.alsoInUpdate {
 		details = append(details, "Update does the same.")

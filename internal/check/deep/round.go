@@ -4,11 +4,9 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/check/lab"
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/report"
@@ -244,37 +242,4 @@ func (r *run) acquit() error {
 		}
 	}
 	return r.Session.Acquit(addresses)
-}
-
-// sweep destroys the objects of the lanes that have ended.
-func (r *run) sweep(ctx context.Context) error {
-	var only []string
-	var lost []*tfstate.Object
-	for _, l := range r.active {
-		if len(l.steps) > 0 {
-			continue
-		}
-		for _, o := range r.Session.State().Objects {
-			if strings.Contains(o.Address, l.word) {
-				only = append(only, o.Address)
-			}
-		}
-		if l.isLost && l.record != nil {
-			lost = append(lost, l.record.Detached(l.word+"_before"))
-		}
-	}
-	r.active = r.busy()
-	// An Update can leave a record that leads nowhere. The one before it may still lead to the object.
-	err := r.DeleteRecords(ctx, workspace.Variation{}, lost, func(*tfstate.Object) {}, func(lab.Failure) {})
-	if err != nil || len(only) == 0 {
-		return err
-	}
-	thisBuild := func() (build.Build, error) { return r.Build, nil }
-	// The run's last destroy tries again, and names what is left.
-	if _, err := r.Session.Destroy(ctx, workspace.Scope{Only: only}, thisBuild); err != nil {
-		for _, o := range r.Session.Doomed(workspace.Scope{Only: only}) {
-			r.stopped[o.Type] = "one of its copies could not be destroyed"
-		}
-	}
-	return nil
 }

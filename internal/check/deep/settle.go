@@ -112,7 +112,12 @@ func (r *run) settle(l *lane, a attempt) {
 		r.sightings = append(r.sightings, kept)
 	}
 	step, seen := l.step(), r.sightingsOf(l, a)
-	r.noteOutcome(l, a)
+	if len(step.Parts) > 0 && (len(seen) > 0 || !a.isTaken()) {
+		// The parts will tell which of them it was.
+		l.steps, seen = slices.Insert(l.steps, 1, step.Parts...), nil
+	} else {
+		r.noteOutcome(l, a)
+	}
 	r.judgeEarlierCreate(l, a)
 	switch {
 	case l.role == scouting:
@@ -124,6 +129,9 @@ func (r *run) settle(l *lane, a attempt) {
 	}
 	l.isLost = a.isLost()
 	failedCreate := r.sighting(l, finding.HalfCreated, locate.Create)
+	if a.isTaken() && l.argument != nil {
+		l.noteRecord(a, r.sighting(l, finding.LeftBehind, locate.Delete))
+	}
 	if a.isTaken() {
 		l.held, l.imported = l.values(), nil
 		if a.imported != nil {
@@ -200,6 +208,11 @@ func (r *run) keep(l *lane, a attempt, seen []sighting) {
 		r.sightings = append(r.sightings, erased...)
 	default:
 		r.sightings = append(r.sightings, seen...)
+		if l.search == nil && a.isInPlace() && a.isRefused() && unchangeable.MatchString(a.said) {
+			refused := r.sighting(l, finding.Immutable, locate.Schema)
+			refused.problem = a.failure
+			r.queue(&lane{origin: l.origin, argument: l.argument, base: l.base, role: witnessing, about: &refused}, l.step())
+		}
 	}
 	if a.isTaken() || len(seen) > 0 {
 		r.noteChanged(l.argument)
@@ -272,7 +285,9 @@ var (
 	// rejection matches those that an API gives before it makes anything.
 	rejection = regexp.MustCompile(`(?i)\b4(00|04|09|22)\b|invalid|not (a )?valid|must|cannot be|unknown|unsupported|` +
 		`not (allowed|supported|found)|required|exists|in use|taken|missing|illegal|malformed|bad request|unprocessable`)
-	taken = regexp.MustCompile(`(?i)\b409\b|exists|duplicate|conflict|taken|in use`)
+	// unchangeable matches those that are about the change, and not the value.
+	unchangeable = regexp.MustCompile(`(?i)immutable|read.?only|can(not|'t) be (changed|modified|updated)`)
+	taken        = regexp.MustCompile(`(?i)\b409\b|exists|duplicate|conflict|taken|in use`)
 )
 
 // isPassing reports whether an error says nothing about a lane's step. One that names another lane's object comes from
@@ -325,7 +340,7 @@ func (r *run) judgeEarlierCreate(l *lane, a attempt) {
 
 // restart hands the steps of a lane whose object is lost to a new one.
 func (r *run) restart(l *lane) {
-	const mostRestarts = 2
+	const mostRestarts = 3
 	if len(l.steps) > 0 && l.restarts < mostRestarts {
 		next := &lane{origin: l.origin, argument: l.argument, base: l.base, role: l.role, search: l.search, about: l.about}
 		next.restarts = l.restarts + 1

@@ -89,7 +89,7 @@ func (r *run) sightingsOf(l *lane, a attempt) (seen []sighting) {
 	isExplained := a.isTaken() && slices.ContainsFunc(seen, func(s sighting) bool { return s.inResult })
 	// With its own pattern, tfdev may be the one to have spoilt the id.
 	isOwnID := l.origin.way == lab.PlainID || l.origin.way.ByIdentity
-	isSoundID := isOwnID || l.step().Kind != probe.Slash
+	isSoundID := isOwnID || !l.step().Kind.MaySplitID()
 	switch {
 	case a.failure != nil && !isExplained && (!a.isTaken() || len(l.noise)+len(l.origin.noise) == 0):
 		return fails(a.failure, wroteWith(a))
@@ -108,7 +108,8 @@ func (r *run) differencesOf(l *lane, a attempt) (seen []sighting) {
 	}
 	for _, v := range o.judge() {
 		s := r.sighting(l, v.cause, v.method)
-		s.verdict = v
+		// Few people write an element twice.
+		s.verdict, s.warning = v, v.cause == finding.Deduplicated
 		if v.Attribute != "" {
 			s.attribute = v.Attribute
 		}

@@ -19,6 +19,9 @@ func (d Difference) CauseAfterCreate() finding.Cause {
 		return finding.NullOrEmpty
 	case d.Want == nil:
 		return finding.Defaulted
+	case tfstate.Display(d.Got) == `[""]`:
+		// It is what splitting an empty text gives.
+		return finding.Rewritten
 	case tfstate.Zero(d.Want):
 		return finding.ZeroDropped
 	case tfstate.Zero(d.Got):
@@ -49,7 +52,8 @@ func (d Difference) IsRespelling() bool {
 // rewrite names how one value that is not blank became another.
 func (d Difference) rewrite() finding.Cause {
 	want, got := tfstate.Display(d.Want), tfstate.Display(d.Got)
-	squeezed := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	// Display has escaped the line breaks.
+	squeezed := strings.NewReplacer(" ", "", `\n`, "", `\r`, "", `\t`, "").Replace
 	switch {
 	case isRounded(d.Want, d.Got):
 		return finding.Rounded
@@ -59,8 +63,25 @@ func (d Difference) rewrite() finding.Cause {
 		return finding.Recased
 	case strings.EqualFold(squeezed(want), squeezed(got)):
 		return finding.Trimmed
+	case isCutShort(d.Want, d.Got):
+		return finding.Truncated
+	case isWithoutRepeats(d.Want, d.Got):
+		return finding.Deduplicated
 	}
 	return finding.Rewritten
+}
+
+func isCutShort(want, got any) bool {
+	const shortestLimit = 16
+	wanted, _ := want.(string)
+	given, _ := got.(string)
+	given = strings.TrimRight(given, ".…")
+	return len(given) >= shortestLimit && len(given) < len(strings.TrimSpace(wanted)) && strings.HasPrefix(wanted, given)
+}
+
+func isWithoutRepeats(want, got any) bool {
+	wanted, isList := want.([]any)
+	return isList && reflect.DeepEqual(slices.CompactFunc(slices.Clone(wanted), reflect.DeepEqual), got)
 }
 
 func isRounded(want, got any) bool {
@@ -68,7 +89,7 @@ func isRounded(want, got any) bool {
 	given, _ := got.(json.Number)
 	a, errA := wanted.Float64()
 	b, errB := given.Float64()
-	return isNumber && errA == nil && errB == nil && a == b
+	return isNumber && errA == nil && errB == nil && (a == b || float64(float32(a)) == b)
 }
 
 // hasSameItems goes by the leaves that want has, since a plan leaves the computed ones out.

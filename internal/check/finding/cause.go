@@ -13,6 +13,7 @@ type Cause string
 const (
 	Crash           Cause = "crash"
 	NotDeleted      Cause = "not-deleted"
+	LeftBehind      Cause = "left-behind"
 	DeleteFails     Cause = "delete-fails"
 	NotFound        Cause = "not-found"
 	HalfCreated     Cause = "half-created"
@@ -36,6 +37,8 @@ const (
 	Reordered       Cause = "reordered"
 	Recased         Cause = "recased"
 	Trimmed         Cause = "trimmed"
+	Truncated       Cause = "truncated"
+	Deduplicated    Cause = "deduplicated"
 	Rewritten       Cause = "rewritten"
 	NotStable       Cause = "not-stable"
 	KeptRefused     Cause = "kept-refused"
@@ -79,9 +82,12 @@ var explanations = []explanation{
 	{Crash, "the provider crashes", ""},
 	{NotDeleted, "it still exists after the destroy",
 		"It must call the API, and report the call's error. If the API deletes slowly, wait for that."},
+	{LeftBehind, "an object is left behind that no state holds",
+		"An Update that writes under a new name makes a second object: rename the old one, or give the argument " +
+			replaceIt + ". A Delete must escape the id, or it takes a wrong path's not-found for success."},
 	{DeleteFails, "the destroy fails", ""},
 	{NotFound, "Read does not find the object that was just written",
-		"It must look under the id that was saved, escape that id in a path, " +
+		"It must look under the id that was saved, escape that id in a path, read every page of a list, " +
 			"and allow for an API that is slow to show new objects."},
 	{HalfCreated, "a Create that fails half-way leaves an object, and saves no id",
 		"Save the id in the state as soon as the object exists, before any further call. The engine can then destroy it."},
@@ -115,8 +121,9 @@ var explanations = []explanation{
 		"omitempty and d.GetOk take it for unset. Use a pointer in the request, and send it whenever it is not null."},
 	{Lost, "a configured value is not read back",
 		"It must send the value to the API. If the API never returns it, keep the configured one in the state."},
-	{Rounded, "a large number is rounded",
-		"It passes through a float64. Decode it into an int64 or a json.Number; in SDKv2, set UseJSONNumber too."},
+	{Rounded, "a number is rounded",
+		"It passes through a float that is too narrow. Decode a whole number into an int64 or a json.Number, " +
+			"and a fraction into a float64. In SDKv2, set UseJSONNumber too."},
 	{Restless, "a computed attribute turns unknown in every plan",
 		"Give it UseStateForUnknown, and see that ModifyPlan or CustomizeDiff marks it only when something changes."},
 	{NullOrEmpty, "null comes back as an empty value, or an empty value as null",
@@ -127,6 +134,8 @@ var explanations = []explanation{
 		"Make it a set. If it must stay a list, keep the configured order when the elements are the same."},
 	{Recased, "the value comes back in another letter case", keepSpelling},
 	{Trimmed, "the value comes back with other spaces", keepSpelling},
+	{Truncated, "a long value comes back cut short", "Refuse what the API cannot hold, with a validator for the length."},
+	{Deduplicated, "an element that is given twice comes back once", "Make it a set, or refuse repeats with a validator."},
 	{Rewritten, "the value comes back changed",
 		"If the provider's own encoding changes it, mend that. If the API normalises it: " + keepSpelling},
 	{NotStable, "a computed value changes, though the plan said that it would not",
@@ -182,7 +191,7 @@ func (c Cause) Method(wrote, gaveBack locate.Method) locate.Method {
 	switch c {
 	case NotCleared, ZeroDropped, Ignored, Hidden, Lost, Erased:
 		return wrote
-	case Defaulted, Reordered, NotStable:
+	case Defaulted, Reordered, NotStable, Truncated, Deduplicated:
 		return locate.Schema
 	}
 	return gaveBack

@@ -71,6 +71,8 @@ type Finding struct {
 	Detail   string        `json:"detail,omitempty"`
 	Method   locate.Method `json:"method,omitempty"`
 	Fix      string        `json:"fix,omitempty"`
+	// JustAccepted says that this run adds it to the baseline, so its author has yet to read it.
+	JustAccepted bool `json:"-"`
 	// Setting is YAML for tfdev.yaml that settles it, if the code is as it should be.
 	Setting string `json:"setting,omitempty"`
 	// Folder is a workspace that shows it, and Replay the commands that run that.
@@ -127,7 +129,7 @@ func (f *Finding) Problem() *report.Problem {
 		What:    fmt.Sprintf("%s, %s: %s", about, f.Check, f.Reason),
 		Place:   f.Place,
 	}
-	if f.Known {
+	if f.Known && !f.JustAccepted {
 		where := "in the baseline"
 		if f.AlsoAt != "" {
 			where = "also at " + f.AlsoAt

@@ -62,6 +62,9 @@ var (
 	granting = words(`visibility access acl permission privilege role scope grant polic(y|ie) principal action unit right
 		capabilit(y|ie) effect ingress egress allowlist whitelist security auth(orization)? permitted mode_bits`)
 	denying = words(`deny denied block(ed|list)? blacklist exclude[d]? exclusion forbid(den)? not`)
+	// filtering names the lists of networks that may connect. With none, an API mostly lets in everyone.
+	filtering = words(`ip ipv[46] range filter source client`)
+	network   = regexp.MustCompile(`(?i)^([\d.]{7,}|[\da-f]*:[\da-f:]+)(/\d+)?$`)
 	// negating turns a switch around, as in skip_verify.
 	negating = regexp.MustCompile(`(^|_)(skip|disabled?|no|ignore|without)(_|$)`)
 
@@ -72,6 +75,9 @@ var (
 
 	sizing = words(`size count tier plan sku class flavou?r capacity replica node instance machine cpu core memory ram
 		disk storage iop throughput bandwidth gb mb tb quantity amount shard worker seat edition accelerator gpu`)
+	// costly are the switches that are paid for.
+	costly = words(`multi_?(az|zone|region) ha high_availability renew(al)? premium dedicated enterprise redundan(t|cy)
+		paid autoscal(e|ing)`)
 	limiting = words(`max(imum)? limit quota cap budget`)
 	// opaque numbers are labels, and measure nothing.
 	opaque       = words(`serial sequence seed nonce salt checksum hash fingerprint number code ref tag marker cookie big`)
@@ -110,6 +116,10 @@ func (s *Seed) careOf(argument string, f *Field, present cty.Value) Care {
 		return Access
 	case !isSwitch && (granting.MatchString(f.Name) || opening.MatchString(f.Name) && f.Type.IsCollectionType()):
 		return Access
+	case isFilter(f, texts):
+		return Access
+	case isSwitch && costly.MatchString(f.Name):
+		return Amount
 	case isSwitch:
 		return Free
 	case addressing.MatchString(f.Name), !isMap && slices.ContainsFunc(texts, isAddress):
@@ -122,6 +132,14 @@ func (s *Seed) careOf(argument string, f *Field, present cty.Value) Care {
 		return Amount
 	}
 	return Free
+}
+
+// isFilter reports whether an argument may say which networks are let in.
+func isFilter(f *Field, texts []string) bool {
+	isRange := func(text string) bool { return network.MatchString(text) && strings.Contains(text, "/") }
+	mayHoldNetworks := f.isSequence() && (len(texts) == 0 || slices.ContainsFunc(texts, network.MatchString))
+	return strings.Contains(f.Name, "cidr") || len(f.Fields) == 0 && slices.ContainsFunc(texts, isRange) ||
+		mayHoldNetworks && f.itemType() == cty.String && filtering.MatchString(f.Name)
 }
 
 func isAddress(text string) bool { return mailOrURL.MatchString(text) || hostLike.MatchString(text) }

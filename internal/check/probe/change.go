@@ -37,6 +37,9 @@ func (a *Argument) Offered(text string) (values []cty.Value) {
 	if least := leastNumber(text); least != "" && a.Field.itemType() == cty.Number {
 		offers = append(offers, least, plusOne(least))
 	}
+	if a.Field.Type == cty.String && notJSON.MatchString(text) {
+		offers = append(offers, sampleJSON)
+	}
 	var items []cty.Value
 	for _, offer := range offers {
 		if item, err := convert.Convert(cty.StringVal(offer), a.Field.itemType()); err == nil {
@@ -136,6 +139,8 @@ func (a *Argument) inventedSwitches(present cty.Value) []cty.Value {
 	switch {
 	case a.Care == Access || a.Care == Keeping:
 		return []cty.Value{safeSwitch(a.Field.Name)}
+	case a.Care == Amount:
+		return []cty.Value{cty.BoolVal(negating.MatchString(a.Field.Name))}
 	case present.IsNull():
 		return []cty.Value{cty.True, cty.False}
 	}
@@ -247,7 +252,10 @@ var (
 	timeWords     = regexp.MustCompile(`(_at|_on|date|_time|timestamp|deadline)$`)
 	durationWords = words(`duration interval period timeout ttl`)
 	jsonWords     = regexp.MustCompile(`(?i)\bjson\b|_json$`)
+	notJSON       = regexp.MustCompile(`(?i)(not (a )?valid|invalid|must be( valid)?) json`)
 )
+
+const sampleJSON = `{"tfdev":1}`
 
 // sampleFor returns a text of the form that a field's name or description suggests, or nothing.
 func sampleFor(f *Field) string {
@@ -259,7 +267,7 @@ func sampleFor(f *Field) string {
 	case durationWords.MatchString(f.Name):
 		return "1h"
 	case jsonWords.MatchString(f.Name + " " + f.Description):
-		return `{"tfdev":1}`
+		return sampleJSON
 	}
 	return ""
 }

@@ -7,6 +7,7 @@ package probe
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -142,6 +143,23 @@ func (f *Field) HoldsSecret(name string) bool {
 	}
 	last := along[len(along)-1]
 	return slices.ContainsFunc(last.Fields, func(inner *Field) bool { return last.HoldsSecret(inner.Name) })
+}
+
+var (
+	steering  = regexp.MustCompile(`^(force_(destroy|delete)|skip_wait|wait_(for|until)_.*|.*_on_(destroy|delete))$`)
+	saysLocal = regexp.MustCompile(`(?i)\b(not|never) (stored|sent|returned)\b|\bclient-side\b`)
+)
+
+// NoImportKnows reports whether the attribute with a dotted name is a secret, or only steers the provider,
+// as the version beside a write-only argument does.
+func (f *Field) NoImportKnows(name string) bool {
+	along := f.Along(name)
+	if len(along) == 0 || f.IsSecret(name) {
+		return len(along) > 0
+	}
+	secret, isVersion := strings.CutSuffix(name, "_version")
+	isCompanion := isVersion && slices.ContainsFunc(f.Along(secret), func(f *Field) bool { return f.WriteOnly })
+	return isCompanion || steering.MatchString(along[0].Name) || saysLocal.MatchString(along[len(along)-1].Description)
 }
 
 // IsSettable reports whether the attribute with a dotted name is an argument.

@@ -68,7 +68,7 @@ func named(t *testing.T, arguments []*Argument, name string) *Argument {
 // everyValue lists all that a run may give an argument, if the API takes each.
 func everyValue(a *Argument) (values []cty.Value) {
 	for _, changed := range append(a.Changes(), Unset) {
-		for _, step := range slices.Concat(stepsOf(Change, changed), a.Updates(changed), a.Creates(changed)) {
+		for _, step := range slices.Concat(stepsOf(Change, changed), WithParts(a.Updates(changed)), a.Creates(changed)) {
 			if !slices.ContainsFunc(values, step.Value.RawEquals) {
 				values = append(values, step.Value)
 			}
@@ -92,17 +92,16 @@ func TestEveryValueThatIsTried(t *testing.T) {
 		typ           cty.Type
 		written, want string
 	}{
-		{"note", cty.String, `"one"`, `"bu" "MixeduCase" " two u words " "one/u" "żółć-東京-u" null "" "one"`},
-		{"name", cty.String, `"web"`, `"webub" "webuCc" "webu d" "webué" "webu/f"`},
+		{"name", cty.String, `"web"`, `"webub" "webuCc" "webu d" "webué" "webu/f" "webu:g"`},
 		{"name", cty.String, `"example.com."`, `"ub.example.com." "uCc.example.com."`},
 		{"enabled", cty.Bool, `true`, `false true null`},
 		{"serial", cty.Number, `7`, `8 9007199254740993 null 0 6 7`},
-		{"labels", texts, `["x"]`, `["x","au"] ["au","x"] ["x"] null []`},
-		{"tags", cty.Map(cty.String), `{a = "b"}`, `{"a":"b","tfdev":"bu"} {"a":"b"} null {}`},
+		{"ratio", cty.Number, `0.5`, `1.5 0.1 null 0 0.5`},
 
 		// An amount moves by one, and a limit stays in place.
 		{"replicas", cty.Number, `3`, `4 null 0 2 3`},
 		{"max_nodes", cty.Number, `3`, `4 2`},
+		{"multi_az", cty.Bool, ``, `false null`},
 		{"instance_type", cty.String, `"small"`, `null`},
 		{"disk_size", cty.String, `"10GB"`, `"11GB" null`},
 
@@ -125,6 +124,10 @@ func TestEveryValueThatIsTried(t *testing.T) {
 		{"visibility", cty.String, `"limited"`, `"private"`},
 		{"visibility", cty.String, `"private"`, ``},
 		{"scopes", texts, `["read", "write"]`, `["read"] ["write","read"]`},
+		{"source_ranges", texts, `["127.0.0.1/32"]`, ``},
+		{"ip_filter", texts, `["127.0.0.1"]`, ``},
+		{"ip_filter", texts, ``, ``},
+		{"from", cty.String, `"10.0.0.0/8"`, ``},
 		{"deletion_protection", cty.Bool, ``, `false null`},
 		{"force_destroy", cty.Bool, `true`, ``},
 		{"retention_days", cty.Number, `7`, `6`},
@@ -134,6 +137,48 @@ func TestEveryValueThatIsTried(t *testing.T) {
 	} {
 		if got := show(everyValue(argumentOf(t, c.name, c.typ, c.written))); got != c.want {
 			t.Errorf("%s = %s:\n got %s\nwant %s", c.name, c.written, got, c.want)
+		}
+	}
+}
+
+func TestEdges(t *testing.T) {
+	const awkward = "all of those at once (mixed case, spaces, a slash, a separator, symbols, non-ASCII text"
+	for _, c := range []struct {
+		typ           cty.Type
+		written, want string
+	}{
+		{cty.String, `"one"`, awkward + "), a long text"},
+		{cty.String, `"2030-01-02T03:04:05Z"`, "another time zone"},
+		{cty.String, `"{\"a\":1}"`, "spaces"},
+		{cty.List(cty.String), `["x"]`, "the reverse order, one element less, " + awkward + ", an element twice)"},
+		{cty.Set(cty.String), `["x"]`, "one element less, " + awkward + ")"},
+		{cty.Map(cty.String), `{a = "b"}`, awkward + ", mixed case, a slash, an empty value), one element less"},
+	} {
+		a := argumentOf(t, "note", c.typ, c.written)
+		if got := kindsOf(a.edges(a.Changes()[0])); got != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", c.written, got, c.want)
+		}
+	}
+}
+
+func kindsOf(steps []Step) string {
+	var kinds []string
+	for _, step := range steps {
+		kinds = append(kinds, strings.TrimSuffix(string(step.Kind)+" ("+kindsOf(step.Parts)+")", " ()"))
+	}
+	return strings.Join(kinds, ", ")
+}
+
+func TestNoImportKnows(t *testing.T) {
+	fields := ResourceFields(&tfjson.SchemaBlock{Attributes: attributes{
+		"key_wo":         {AttributeType: cty.String, Optional: true, WriteOnly: true},
+		"hurry":          {AttributeType: cty.Bool, Optional: true, Description: "It is not sent to the API."},
+		"key_wo_version": optional(cty.Number), "force_destroy": optional(cty.Bool),
+		"engine": optional(cty.String), "engine_version": optional(cty.String),
+	}})
+	for _, name := range fields.ArgumentNames() {
+		if got := fields.NoImportKnows(name); got == strings.HasPrefix(name, "engine") {
+			t.Errorf("%s: got %t", name, got)
 		}
 	}
 }

@@ -2,8 +2,6 @@ package probe
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -12,6 +10,16 @@ import (
 type Step struct {
 	Kind  Kind
 	Value cty.Value
+	// Parts are for a value that is awkward in several ways. They are taken, one by one, only if it goes wrong.
+	Parts []Step
+}
+
+// WithParts lists some steps, each followed by its parts.
+func WithParts(steps []Step) (all []Step) {
+	for _, step := range steps {
+		all = append(append(all, step), step.Parts...)
+	}
+	return all
 }
 
 // A Kind says what a step tries.
@@ -27,20 +35,34 @@ const (
 	Empty     Kind = "an empty value"
 	Reverse   Kind = "the reverse order"
 	Shorten   Kind = "one element less"
+	Repeat    Kind = "an element twice"
 	MixedCase Kind = "mixed case"
 	Spaces    Kind = "spaces"
 	Slash     Kind = "a slash"
+	Separator Kind = "a separator"
+	Symbols   Kind = "symbols"
 	NonASCII  Kind = "non-ASCII text"
+	Long      Kind = "a long text"
+	Zone      Kind = "another time zone"
+	Fraction  Kind = "a tenth"
 	Huge      Kind = "a number past 2^53"
+	// Awkward has Parts.
+	Awkward Kind = "all of those at once"
 	// Restore goes back to the last value that was taken.
 	Restore Kind = "the value before"
 )
 
 // Rank is lower for the kinds that are plainer to read in a finding.
 func (k Kind) Rank() int {
-	order := []Kind{Setup, Change, Remove, Empty, Reverse, Shorten, MixedCase, Spaces, Slash, NonASCII, Huge}
+	order := []Kind{
+		Setup, Change, Remove, Empty, Reverse, Shorten, Repeat,
+		MixedCase, Spaces, Slash, Separator, Symbols, NonASCII, Long, Zone, Fraction, Huge, Awkward,
+	}
 	return slices.Index(order, k)
 }
+
+// MaySplitID reports whether a value of this kind may have the sign that stands between the parts of an id.
+func (k Kind) MaySplitID() bool { return k == Slash || k == Separator || k == Awkward }
 
 // Updates lists the steps to take on one object after a Change to the value changed, which is Unset if none was taken.
 // Each value differs in substance from the one before, so that an API which kept the old one is found out.
@@ -55,17 +77,17 @@ func (a *Argument) Updates(changed cty.Value) (steps []Step) {
 	}
 	var clearing []Step
 	if a.mayBeRemoved() {
-		clearing = append(clearing, Step{Remove, Unset})
+		clearing = append(clearing, Step{Kind: Remove, Value: Unset})
 	}
 	if empty := a.empty(); !empty.IsNull() && !empty.RawEquals(changed) {
-		clearing = append(clearing, Step{Empty, empty})
+		clearing = append(clearing, Step{Kind: Empty, Value: empty})
 	}
 	for _, step := range clearing {
-		last := slices.Concat([]Step{{Setup, a.Present()}}, stepsOf(Change, changed), steps)
+		last := slices.Concat([]Step{{Kind: Setup, Value: a.Present()}}, stepsOf(Change, changed), steps)
 		held := last[len(last)-1].Value
 		// Only a value that is there can be seen to go.
 		if IsBlank(held) && !IsBlank(full) {
-			steps, held = append(steps, Step{Change, full}), full
+			steps, held = append(steps, Step{Kind: Change, Value: full}), full
 		}
 		if !held.IsNull() && !held.RawEquals(step.Value) {
 			steps = append(steps, step)
@@ -82,7 +104,7 @@ func (a *Argument) Creates(changed cty.Value) (steps []Step) {
 	if a.Present().IsNull() {
 		steps = stepsOf(Change, changed)
 	} else if a.mayBeRemoved() {
-		steps = []Step{{Remove, Unset}}
+		steps = []Step{{Kind: Remove, Value: Unset}}
 	}
 	empty := a.empty()
 	isTried := func(step Step) bool { return step.Value.RawEquals(empty) }
@@ -96,7 +118,7 @@ func stepsOf(kind Kind, value cty.Value) []Step {
 	if value.IsNull() {
 		return nil
 	}
-	return []Step{{kind, value}}
+	return []Step{{Kind: kind, Value: value}}
 }
 
 // isGuarded reports whether the provider's default for the argument may be less safe than the author's value.
@@ -136,7 +158,7 @@ func (a *Argument) empty() cty.Value {
 		if safe := safeSwitch(a.Field.Name); safe.RawEquals(cty.False) {
 			return safe
 		}
-	case a.isGuarded(), a.Field.IsBlock:
+	case a.isGuarded(), a.Field.IsBlock, t == cty.Bool && a.Care == Amount:
 	case t == cty.Bool:
 		return cty.False
 	case t == cty.Number && isPlain:
@@ -149,89 +171,4 @@ func (a *Argument) empty() cty.Value {
 		return cty.EmptyObjectVal
 	}
 	return Unset
-}
-
-// edges lists the awkward values that are not empty.
-func (a *Argument) edges(changed cty.Value) []Step {
-	if len(a.advice.Values[a.Name]) > 0 {
-		return a.otherGivenValues(changed)
-	}
-	switch t := a.Field.Type; {
-	case a.Field.isSequence():
-		return a.listEdges(changed)
-	case t.IsMapType() && len(fieldsOf(a.Present())) > 0 && !changed.IsNull():
-		return []Step{{Shorten, a.Present()}}
-	case t == cty.String && !changed.IsNull():
-		return a.textEdges(textOf(changed))
-	case t == cty.Number && a.Care == Free && !strings.Contains(textOf(a.Present()), "."):
-		return []Step{{Huge, cty.NumberIntVal(1<<53 + 1)}}
-	}
-	return nil
-}
-
-// otherGivenValues lists the values in the settings that come after the first to be accepted.
-func (a *Argument) otherGivenValues(changed cty.Value) (steps []Step) {
-	given := a.Changes()
-	if i := slices.IndexFunc(given, changed.RawEquals); i >= 0 {
-		for _, v := range given[i+1:] {
-			steps = append(steps, Step{Change, v})
-		}
-	}
-	return steps
-}
-
-func (a *Argument) listEdges(changed cty.Value) (steps []Step) {
-	held := itemsOf(changed)
-	if changed.IsNull() {
-		held = itemsOf(a.Present())
-	}
-	// Of rules about access, the first that matches may decide.
-	orderDecides := a.Care == Access && len(a.Field.Fields) > 0
-	if len(held) >= 2 && a.Field.Type.IsListType() && !orderDecides {
-		reversed := slices.Clone(held)
-		slices.Reverse(reversed)
-		steps = append(steps, Step{Reverse, cty.TupleVal(reversed)})
-	}
-	if len(held) >= 2 && len(held) > len(itemsOf(a.Present())) {
-		steps = append(steps, Step{Shorten, cty.TupleVal(held[:len(held)-1])})
-	}
-	return steps
-}
-
-func (a *Argument) textEdges(changed string) []Step {
-	text := func(kind Kind, text string) Step { return Step{kind, cty.StringVal(text)} }
-	present := textOf(a.Present())
-	switch {
-	case a.Care == Name && strings.ContainsAny(present, "./"):
-		// It is a domain or a file, where anything more would lead somewhere else.
-		return []Step{text(MixedCase, strings.Replace(present, Unique, Unique+"Cc", 1))}
-	case a.Care == Name:
-		return []Step{
-			text(MixedCase, present+"Cc"), text(Spaces, present+" d"),
-			text(NonASCII, present+"é"), text(Slash, present+"/f"),
-		}
-	case a.Care == Free && (changed == plainText || present == plainText):
-		return []Step{
-			text(MixedCase, "Mixed"+Unique+"Case"), text(Spaces, " two "+Unique+" words "),
-			text(Slash, "one/"+Unique), text(NonASCII, "żółć-東京-"+Unique),
-		}
-	case a.Care == Free && swapCase(changed) != changed && !strings.HasPrefix(changed, "{"):
-		// Only some texts are taken, so it tries one of those.
-		return []Step{text(MixedCase, swapCase(changed))}
-	}
-	return nil
-}
-
-// swapCase changes the case of the first letter.
-func swapCase(text string) string {
-	letters := []rune(text)
-	i := slices.IndexFunc(letters, unicode.IsLetter)
-	switch {
-	case i < 0:
-	case unicode.IsUpper(letters[i]):
-		letters[i] = unicode.ToLower(letters[i])
-	default:
-		letters[i] = unicode.ToUpper(letters[i])
-	}
-	return string(letters)
 }

@@ -49,6 +49,12 @@ func (s server) updateThing(id string, want, before object) (object, error) {
 		change.Motto = nil
 	}
 	o, err := s.update(id, change)
+	if bug("rename-copies") && err == nil && want.Name != before.Name {
+		old := o
+		old.Name = before.Name
+		_, _ = s.save(old)
+		o, err = s.create(o)
+	}
 	o.Token = before.Token
 	return respell(o, want), err
 }

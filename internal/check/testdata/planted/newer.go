@@ -83,9 +83,10 @@ func (r *newer) Configure(_ context.Context, req resource.ConfigureRequest, _ *r
 
 func (*newer) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	stable, optional := stringplanmodifier.UseStateForUnknown(), schema.StringAttribute{Optional: true}
+	idIsStable := !bug("needless-replace") && !bug("unknown-id") && !bug("rename-copies")
 	resp.Schema = schema.Schema{
 		Attributes: map[string]schema.Attribute{
-			"id":     schema.StringAttribute{Computed: true, PlanModifiers: when(!bug("needless-replace") && !bug("unknown-id"), stable)},
+			"id":     schema.StringAttribute{Computed: true, PlanModifiers: when(idIsStable, stable)},
 			"token":  schema.StringAttribute{Computed: true, Sensitive: !bug("not-sensitive"), PlanModifiers: when(true, stable)},
 			"name":   schema.StringAttribute{Required: true},
 			"region": schema.StringAttribute{Required: true, PlanModifiers: when(!bug("immutable"), stringplanmodifier.RequiresReplace())},

@@ -99,6 +99,9 @@ func (s server) update(id string, change object) (object, error) {
 }
 
 func (s server) delete(id string) error {
+	if o, err := s.get(id); bug("busy") && err == nil && !*o.Visible {
+		return errors.New("409 a hidden thing is busy")
+	}
 	for _, o := range s.all() {
 		if o.Parent == id {
 			_ = s.delete(o.ID)
