@@ -124,8 +124,11 @@ func (o observation) causeOf(d delta.Difference) finding.Cause {
 	case d.IsBlank() || d.IsRespelling():
 	case wasToStay && !o.fields.IsSettable(d.Attribute) && !tfstate.Zero(d.Got):
 		return finding.NotStable
-	case cause == finding.Defaulted && !o.fields.IsSettable(d.Attribute):
+	case (cause == finding.Defaulted || cause == finding.Rewritten) && !o.fields.IsSettable(d.Attribute):
 		return finding.NotStable
+	case o.kind == probe.MixedCase && o.isTouched(d.Path) && len(d.Path) > len(o.path) && (d.Want == nil || d.Got == nil):
+		// A map's key has gone, and another has come.
+		return finding.Recased
 	case wasToStay && d.Want != nil:
 		return finding.Erased
 	case o.kind == probe.Remove && (cause == finding.ZeroDropped || cause == finding.Ignored):

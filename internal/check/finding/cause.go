@@ -139,7 +139,8 @@ var explanations = []explanation{
 	{Rewritten, "the value comes back changed",
 		"If the provider's own encoding changes it, mend that. If the API normalises it: " + keepSpelling},
 	{NotStable, "a computed value changes, though the plan said that it would not",
-		"Take UseStateForUnknown off it, or mark it unknown in ModifyPlan when what it follows changes."},
+		"Take UseStateForUnknown off it, or mark it unknown in ModifyPlan when what it follows changes. " +
+			"In a list, UseStateForUnknown goes by position, so it is wrong once elements move."},
 	{KeptRefused, "a failed update leaves the refused value in the state, so no plan tries it again",
 		"Save the new value only after the API has taken it. In SDKv2, call d.Partial(true) before returning the error. " +
 			"Read should set it from the API's answer, too."},

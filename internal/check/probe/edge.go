@@ -157,9 +157,10 @@ func (a *Argument) nameEdges(name string) []Step {
 		separator = a.Seed.Object.ID()[i : i+1]
 	}
 	with := func(kind Kind, ending string) Step { return Step{Kind: kind, Value: cty.StringVal(name + ending)} }
-	// A name with all of them at once that went wrong would be one more object that no Delete finds.
+	// Most APIs refuse some of these in a name, so nothing would be saved by trying them at once.
 	return []Step{
-		with(MixedCase, "Cc"), with(Spaces, " d"), with(NonASCII, "é"), with(Slash, "/f"), with(Separator, separator+"g"),
+		with(MixedCase, "Cc"), with(Spaces, " d"), with(NonASCII, "é"), with(Symbols, "&e"),
+		with(Separator, separator+"f"), with(Slash, "/g"),
 	}
 }
 

@@ -92,7 +92,7 @@ func TestEveryValueThatIsTried(t *testing.T) {
 		typ           cty.Type
 		written, want string
 	}{
-		{"name", cty.String, `"web"`, `"webub" "webuCc" "webu d" "webué" "webu/f" "webu:g"`},
+		{"name", cty.String, `"web"`, `"webub" "webuCc" "webu d" "webué" "webu&e" "webu:f" "webu/g"`},
 		{"name", cty.String, `"example.com."`, `"ub.example.com." "uCc.example.com."`},
 		{"enabled", cty.Bool, `true`, `false true null`},
 		{"serial", cty.Number, `7`, `8 9007199254740993 null 0 6 7`},
