@@ -104,13 +104,7 @@ func (r *run) settle(l *lane, a attempt) {
 		l.steps = l.steps[1:]
 		return
 	}
-	isSpoilt := a.keepsRefused(l.path())
-	if isSpoilt {
-		kept := r.sighting(l, finding.KeptRefused, locate.Update)
-		// The API may have taken the value before it failed over something else.
-		kept.problem, kept.warning = a.failure, true
-		r.sightings = append(r.sightings, kept)
-	}
+	r.judgeRefusedUpdate(l, a)
 	step, seen := l.step(), r.sightingsOf(l, a)
 	if len(step.Parts) > 0 && (len(seen) > 0 || !a.isTaken()) {
 		// The parts will tell which of them it was.
@@ -150,9 +144,26 @@ func (r *run) settle(l *lane, a attempt) {
 		r.restart(l)
 	}
 	// Delete may go by that value. An update back puts the state right, whether it is taken or refused too.
-	if isSpoilt && l.held != cty.NilVal {
+	if a.keepsRefused(l.path()) && l.held != cty.NilVal {
 		l.steps = slices.Insert(l.steps, 0, probe.Step{Kind: probe.Restore, Value: probe.Get(l.held, l.path())})
 	}
+}
+
+// judgeRefusedUpdate looks at what one has made of the state. Its sightings are warnings, as the API may have taken
+// the value before it failed over something else.
+func (r *run) judgeRefusedUpdate(l *lane, a attempt) {
+	var s sighting
+	switch {
+	case a.keepsRefused(l.path()):
+		s = r.sighting(l, finding.KeptRefused, locate.Update)
+	case a.isRefused() && a.isInPlace() && a.again != nil && !a.isFound():
+		s = r.sighting(l, finding.NotFound, locate.Update)
+		s.note = "That update failed, and Read found the object before it."
+	default:
+		return
+	}
+	s.problem, s.warning = a.failure, true
+	r.sightings = append(r.sightings, s)
 }
 
 func (r *run) settleScout(l *lane, a attempt, seen []sighting) {
