@@ -52,9 +52,12 @@ func (k *checker) mayCopy(address string) bool {
 	return o != nil && k.of(address).leaves == "" && deep.WhyLeftAlone(k.Lab, o, k.applied) == ""
 }
 
-// markInherited runs the plain checks on the earlier build, for the types that have failed them.
-// A bug that it has too is no difference, and must not hide whether there is one.
+// markInherited runs the plain checks on the earlier build, for the types that have failed them. A port from SDKv2 is
+// meant to keep every behaviour, so a bug that it keeps must not hide whether there is a difference.
 func (k *checker) markInherited(ctx context.Context, old *lab.Lab, ref string) error {
+	if !hasPort(old.Schema, k.Schema) {
+		return nil
+	}
 	opts := Options{Updates: k.opts.Updates}
 	for _, f := range k.table.Findings {
 		if f.Fails() && f.Check != finding.Deep && old.Schema.Of("resource", f.Subject) != nil {
@@ -145,4 +148,15 @@ func (k *checker) recordDifference(alike []against.Difference, setting, ref stri
 		k.table.set(address, f.Check, cell)
 	}
 	k.record(f)
+}
+
+// hasPort reports whether a type has lost the optional id that SDKv2 gives to each.
+func hasPort(before, after *schema.Schema) bool {
+	for name, was := range before.ResourceSchemas {
+		old, now := was.Block.Attributes["id"], after.Of("resource", name)
+		if old != nil && old.Optional && now != nil && now.Attributes["id"] != nil && !now.Attributes["id"].Optional {
+			return true
+		}
+	}
+	return false
 }

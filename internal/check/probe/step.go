@@ -14,10 +14,10 @@ type Step struct {
 	Parts []Step
 }
 
-// WithParts lists some steps, each followed by its parts.
+// WithParts lists some steps, each after its parts, which are plainer to read.
 func WithParts(steps []Step) (all []Step) {
 	for _, step := range steps {
-		all = append(append(all, step), step.Parts...)
+		all = append(append(all, step.Parts...), step)
 	}
 	return all
 }

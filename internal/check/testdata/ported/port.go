@@ -106,7 +106,7 @@ func (p port) Update(ctx context.Context, req resource.UpdateRequest, resp *reso
 func (p port) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	var m model
 	req.State.Get(ctx, &m)
-	if err := remove(m.ID.ValueString()); err != nil {
+	if err := remove(m.ID.ValueString(), p.slip); err != nil {
 		resp.Diagnostics.AddError("Cannot delete", err.Error())
 	}
 }

@@ -31,7 +31,7 @@ func original(slip string) *schema.Resource {
 		},
 		CreateContext: write, ReadContext: read, UpdateContext: write,
 		DeleteContext: func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
-			return diag.FromErr(remove(d.Id()))
+			return diag.FromErr(remove(d.Id(), slip))
 		},
 		Importer: &schema.ResourceImporter{StateContext: schema.ImportStatePassthroughContext},
 	}
@@ -73,8 +73,9 @@ func read(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
 	return diag.FromErr(errors.Join(d.Set("name", item.Name), d.Set("value", item.Value), d.Set("link", "/"+item.Name)))
 }
 
-func remove(id string) error {
-	if err := client.Delete(id, id); !errors.Is(err, fs.ErrNotExist) {
+// remove has one bug, which is the same before and after the port.
+func remove(id, slip string) error {
+	if err := client.Delete(id, id); !errors.Is(err, fs.ErrNotExist) || slip == "lax" {
 		return err
 	}
 	return nil
