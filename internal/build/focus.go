@@ -157,7 +157,9 @@ func (b *Builder) focus(ctx context.Context, now *snapshot, compiled func()) (Bu
 // hasSameCode reports whether the edits since the last good source have left a Cut's code as it was.
 // It is false if there is a focused build of that source, as the bytes of the two builds will tell.
 func (b *Builder) hasSameCode(now *snapshot, cut *reach.Cut) bool {
-	if b.isPrepared() || now.source == b.good.source || !maps.Equal(now.embeds, b.good.embeds) {
+	// After an edit that failed and was taken back, the maker would take any code for new.
+	isMidway := b.focused.direct != nil && b.focused.direct.needsLink
+	if b.isPrepared() && !isMidway || now.source == b.good.source || !maps.Equal(now.embeds, b.good.embeds) {
 		return false
 	}
 	before, err := b.good.program.Focus(b.wanted, b.part.Focus)
