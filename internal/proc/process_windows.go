@@ -14,7 +14,7 @@ func inspect(pid int) (process, error) {
 	if err != nil {
 		return process{}, err
 	}
-	defer windows.CloseHandle(handle)
+	defer func() { _ = windows.CloseHandle(handle) }()
 	var created, unused windows.Filetime
 	timesErr := windows.GetProcessTimes(handle, &created, &unused, &unused, &unused)
 	event, waitErr := windows.WaitForSingleObject(handle, 0)
@@ -27,7 +27,7 @@ func processes() (all []process) {
 	if err != nil {
 		return nil
 	}
-	defer windows.CloseHandle(snapshot)
+	defer func() { _ = windows.CloseHandle(snapshot) }()
 	var entry windows.ProcessEntry32
 	entry.Size = uint32(unsafe.Sizeof(entry))
 	for err := windows.Process32First(snapshot, &entry); err == nil; err = windows.Process32Next(snapshot, &entry) {
@@ -44,7 +44,7 @@ func executable(pid int) string {
 	if err != nil {
 		return ""
 	}
-	defer windows.CloseHandle(handle)
+	defer func() { _ = windows.CloseHandle(handle) }()
 	path := make([]uint16, windows.MAX_LONG_PATH)
 	size := uint32(len(path))
 	if windows.QueryFullProcessImageName(handle, 0, &path[0], &size) != nil {
