@@ -79,7 +79,7 @@ func newNewCmd(a *app) *cobra.Command {
 			if kind.callsAPI() {
 				report.Notef(a.ui, "Its README names the variables that say where the API is, and how to sign in.")
 			}
-			report.Notef(a.ui, "Next: cd %s && tfdev watch", opts.Dir)
+			report.Notef(a.ui, "Next: cd %s && tfdev watch", report.ShellWord(opts.Dir))
 			return nil
 		}),
 	}

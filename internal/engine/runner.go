@@ -89,9 +89,8 @@ func (r *Runner) Serve(binary string, addresses []tfaddr.Provider) error {
 	if err != nil {
 		return err
 	}
-	// Terraform expands $NAME in an override's path. A relative one leaves out the folders above, where a $ may be.
-	if relative, err := filepath.Rel(r.Dir, dir); err == nil && strings.Contains(dir, "$") {
-		dir = relative
+	if dir, err = r.withoutDollar(dir); err != nil {
+		return err
 	}
 	config, err := user.withOverrides(addresses, dir)
 	if err != nil {
@@ -100,6 +99,23 @@ func (r *Runner) Serve(binary string, addresses []tfaddr.Provider) error {
 	path := filepath.Join(r.scratch, "cli.tfrc")
 	r.served = project.Env{"TF_CLI_CONFIG_FILE": path}
 	return os.WriteFile(path, config, 0o600)
+}
+
+// withoutDollar returns a path to a folder that has no $ in it, as Terraform expands $NAME in an override's path.
+// A relative one leaves out the folders above. From a sandbox, which lies elsewhere, it takes a link.
+func (r *Runner) withoutDollar(dir string) (string, error) {
+	if !strings.Contains(dir, "$") {
+		return dir, nil
+	}
+	if relative, err := filepath.Rel(r.Dir, dir); err == nil && !strings.Contains(relative, "$") {
+		return relative, nil
+	}
+	link := filepath.Join(r.scratch, "served")
+	_ = os.Remove(link) // It may lead to an earlier build.
+	if err := os.Symlink(dir, link); err != nil {
+		return "", err
+	}
+	return filepath.Rel(r.Dir, link)
 }
 
 // Attach makes later commands talk to a provider that is already running, under each of the addresses.

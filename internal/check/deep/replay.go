@@ -13,6 +13,7 @@ import (
 	"github.com/tfdev/tfdev/internal/check/probe"
 	"github.com/tfdev/tfdev/internal/locate"
 	"github.com/tfdev/tfdev/internal/private"
+	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/tfconf"
 	"github.com/tfdev/tfdev/internal/tfstate"
 )
@@ -29,6 +30,7 @@ func (r *run) writeReplay(f *finding.Finding, s *sighting) error {
 			shown = filepath.ToSlash(relative)
 		}
 	}
+	shown = report.ShellWord(shown)
 	blocks, hasTwoSteps := r.replayBlocks(s)
 	f.Folder, f.Replay = dir, replayCommands(s, shown, hasTwoSteps)
 	const heading = "# %s: %s\n#\n# To see it:\n#   %s\n# To destroy it: tfdev reset --workspace %s\n\n"

@@ -3,7 +3,6 @@ package packaging
 import (
 	"context"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/tfdev/tfdev/internal/project"
@@ -82,7 +81,7 @@ func (b Built) Lines() []report.Line {
 // PublishCommands are those with which the author publishes one version of the SDKs.
 func PublishCommands(ctx context.Context, p *project.Project, version string) []string {
 	m := module{project: p, dir: dirOf(p)}
-	sdk := func(language string) string { return quote(filepath.Join(m.dir, "sdk", language)) }
+	sdk := func(language string) string { return report.ShellWord(filepath.Join(m.dir, "sdk", language)) }
 	commands := []string{
 		"(cd " + sdk("python") + " && python -m build && python -m twine upload dist/*)",
 		"(cd " + sdk("nodejs") + " && npm install && npm publish --access public" + npmTag(version) + ")",
@@ -91,7 +90,7 @@ func PublishCommands(ctx context.Context, p *project.Project, version string) []
 	if folder := m.folderInRepository(ctx); folder != "" {
 		tag := folder + "/sdk/go/v" + version
 		commands = append(commands,
-			"git add "+quote(m.dir)+" && "+command("git", "commit", "--allow-empty", "-m", "Pulumi SDK "+version),
+			"git add "+report.ShellWord(m.dir)+" && "+command("git", "commit", "--allow-empty", "-m", "Pulumi SDK "+version),
 			command("git", "tag", tag)+" && "+command("git", "push", "origin", tag))
 	}
 	return commands
@@ -107,17 +106,7 @@ func npmTag(version string) string {
 
 func command(words ...string) string {
 	for i, word := range words {
-		words[i] = quote(word)
+		words[i] = report.ShellWord(word)
 	}
 	return strings.Join(words, " ")
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:+@-]+$`)
-
-// quote makes a word safe to paste into a shell.
-func quote(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
