@@ -129,12 +129,7 @@ func editAtRandom(t *testing.T, root string, seed uint64) {
 	}
 	var k knobs
 	write(k.files())
-	target := Target{
-		Source:   project.Source{Root: root, Module: "example.com/p", Main: "."},
-		Name:     "p",
-		Platform: plugin.Host,
-		Env:      project.Environ(),
-	}
+	target := targetIn(root)
 	var taken routes
 	builder, err := New(target, true, &taken)
 	check(err)
@@ -168,5 +163,45 @@ func editAtRandom(t *testing.T, root string, seed uint64) {
 	}
 	if taken.viaGo == 1 || taken.viaGo > steps*2/3 {
 		t.Errorf("%d builds went through go; want both routes tried", taken.viaGo)
+	}
+}
+
+// The cycle destroys during the link only if it is told that the code has compiled.
+func TestASmallProviderTellsOfAnEditBeforeTheLink(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it links programs")
+	}
+	root := t.TempDir()
+	main := filepath.Join(root, "main.go")
+	if err := os.WriteFile(filepath.Join(root, "go.mod"), []byte("module example.com/p\ngo 1.22\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	builder, err := New(targetIn(root), true, report.Discard)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer builder.Close()
+	// The first two builds may go through go, which tells nothing.
+	for step, number := range []int{1, 2, 3, 3} {
+		code := fmt.Appendf(nil, "package main\nfunc main() { println(%d) }\n", number)
+		if err := os.WriteFile(main, code, 0o644); err != nil {
+			t.Fatal(err)
+		}
+		told := false
+		if _, err := builder.BuildFor(t.Context(), []string{"p_thing"}, []string{main}, func() { told = true }); err != nil {
+			t.Fatal(err)
+		}
+		if isEdit := step == 2; step >= 2 && told != isEdit {
+			t.Errorf("step %d: told is %t", step, told)
+		}
+	}
+}
+
+func targetIn(root string) Target {
+	return Target{
+		Source:   project.Source{Root: root, Module: "example.com/p", Main: "."},
+		Name:     "p",
+		Platform: plugin.Host,
+		Env:      project.Environ(),
 	}
 }
