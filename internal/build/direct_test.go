@@ -167,10 +167,15 @@ func editAtRandom(t *testing.T, root string, seed uint64) {
 }
 
 // The cycle destroys during the link only if it is told that the code has compiled.
-func TestASmallProviderTellsOfAnEditBeforeTheLink(t *testing.T) {
+func TestAWholeBuildTellsOfAnEditBeforeTheLink(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it links programs")
 	}
+	t.Run("small", func(t *testing.T) { editAndListen(t, "", []string{"p_thing"}) })
+	t.Run("large, with focus off", func(t *testing.T) { editAndListen(t, strings.Repeat("// padding\n", 10_000), nil) })
+}
+
+func editAndListen(t *testing.T, padding string, types []string) {
 	root := t.TempDir()
 	main := filepath.Join(root, "main.go")
 	if err := os.WriteFile(filepath.Join(root, "go.mod"), []byte("module example.com/p\ngo 1.22\n"), 0o644); err != nil {
@@ -183,12 +188,12 @@ func TestASmallProviderTellsOfAnEditBeforeTheLink(t *testing.T) {
 	defer builder.Close()
 	// The first two builds may go through go, which tells nothing.
 	for step, number := range []int{1, 2, 3, 3} {
-		code := fmt.Appendf(nil, "package main\nfunc main() { println(%d) }\n", number)
+		code := fmt.Appendf(nil, "package main\nfunc main() { println(%d) }\n%s", number, padding)
 		if err := os.WriteFile(main, code, 0o644); err != nil {
 			t.Fatal(err)
 		}
 		told := false
-		if _, err := builder.BuildFor(t.Context(), []string{"p_thing"}, []string{main}, func() { told = true }); err != nil {
+		if _, err := builder.BuildFor(t.Context(), types, []string{main}, func() { told = true }); err != nil {
 			t.Fatal(err)
 		}
 		if isEdit := step == 2; step >= 2 && told != isEdit {

@@ -37,8 +37,9 @@ func (b *Builder) BuildFor(ctx context.Context, types, saved []string, compiled 
 	}
 	// A compile error comes here too. The whole build then tells of it, in the author's own files.
 	b.explain(err)
-	// A small provider's source has not been looked at yet, so seen would be the last build's.
-	if b.mayBeLarge() && b.seen.source == b.good.source {
+	// With no focus, the source has not been looked at yet, and seen is still the last build's.
+	usesFocus := b.mayFocus() || b.owed != nil
+	if usesFocus && b.seen.source == b.good.source {
 		compiled = nil // The last whole build may be of older code, but nothing has changed since the focused one.
 	}
 	return b.Build(ctx, nil, compiled)
