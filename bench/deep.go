@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
 )
 
 // deepKinds are the types that a resource's arguments take in turn.
@@ -23,11 +24,13 @@ func deepCheck(l *lab) {
 			l.run(root, append([]string{"tfdev", "add", "resource", fmt.Sprint("thing", i)}, attributes...)...)
 		}
 		argv := []string{"tfdev", "check", "--deep", "--yes", "--json", "--type", "deep_thing*"}
-		// The first run builds the provider, and gives the counts.
-		objects, steps := exploredIn(l.run(root, argv...))
+		l.run(root, "tfdev", "build")
 		var times []float64
+		var objects, steps int
 		for range fewRounds() {
-			times = append(times, l.time(root, argv...))
+			start := time.Now()
+			objects, steps = exploredIn(l.run(root, argv...))
+			times = append(times, time.Since(start).Seconds())
 		}
 		arguments := resources * each
 		fmt.Printf("| %d | %d | %d | %.1f | %.2f |\n",
