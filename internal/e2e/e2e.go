@@ -1,7 +1,7 @@
 // Package e2e runs testscript stories against the real tfdev, real engines and real providers. Only tests import it.
 //
-// A package's stories are testdata/script/*.txtar, each run on both engines,
-// and testdata/once/*.txtar, run on one. A story has its own HOME, and these
+// A package's stories are in testdata/. Those in script/ run on both engines, those in once/ on one,
+// and those in slow/ on one, or with -long-stories on both. A story has its own HOME, and these
 // variables: $ENGINE (terraform or tofu), $OTHER_ENGINE, $ENGINE_HOST,
 // $PLATFORM (OS_ARCH) and $CR. Its commands are listed in commands.go and process.go.
 package e2e
@@ -27,7 +27,7 @@ import (
 
 var (
 	update = flag.Bool("update", false, "rewrite the stories' golden files")
-	long   = flag.Bool("long-stories", false, "also run the stories' lines marked [long], which CI has no time for")
+	long   = flag.Bool("long-stories", false, "run slow stories on both engines, and the lines marked [long]")
 )
 
 // Root is the repository's top.
@@ -156,18 +156,31 @@ type Options struct {
 // Run runs the calling package's stories.
 func Run(t *testing.T, opts Options) {
 	Tfdev(t)
-	sets := []struct{ name, dir, engine string }{
-		{"terraform", "script", "terraform"},
-		{"tofu", "script", "tofu"},
-		{"once", "once", AnyEngine(t, "terraform")},
+	onBoth, onOne := storiesIn("script"), storiesIn("once")
+	if *long {
+		onBoth = append(onBoth, storiesIn("slow")...)
+	} else {
+		onOne = append(onOne, storiesIn("slow")...)
+	}
+	sets := []struct {
+		name, engine string
+		files        []string
+	}{
+		{"terraform", "terraform", onBoth},
+		{"tofu", "tofu", onBoth},
+		{"once", AnyEngine(t, "terraform"), onOne},
 	}
 	// The sets take turns, so that what one has compiled is there for the next.
 	for _, set := range sets {
-		files, _ := filepath.Glob(filepath.Join("testdata", set.dir, "*.txtar"))
-		if len(files) > 0 {
-			t.Run(set.name, func(t *testing.T) { runSet(t, files, set.engine, opts) })
+		if len(set.files) > 0 {
+			t.Run(set.name, func(t *testing.T) { runSet(t, set.files, set.engine, opts) })
 		}
 	}
+}
+
+func storiesIn(dir string) []string {
+	files, _ := filepath.Glob(filepath.Join("testdata", dir, "*.txtar"))
+	return files
 }
 
 func runSet(t *testing.T, files []string, engine string, opts Options) {
