@@ -107,6 +107,7 @@ func (r *run) checkWorkspace(ctx context.Context, c *cycle.Cycle, past *earlier,
 		if err := r.approve(ctx, outline); err != nil {
 			return err
 		}
+		tools.Engine.Defaults = roomyHeap()
 	}
 	session, b, err := c.Prepare(ctx)
 	if err != nil {

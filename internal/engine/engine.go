@@ -47,6 +47,8 @@ type Engine struct {
 	Version *version.Version
 	// Platform is what providers must be built for.
 	Platform plugin.Platform
+	// Defaults are variables for its commands, which the user's own outrank.
+	Defaults project.Env
 }
 
 func (e *Engine) String() string { return fmt.Sprintf("%s %s", e.Kind, e.Version) }

@@ -157,7 +157,7 @@ func (r *Runner) Skip(addresses []tfaddr.Provider) {
 }
 
 func (r *Runner) environment() project.Env {
-	env := project.Env{"CHECKPOINT_DISABLE": "1"}.With(r.env).With(r.served)
+	env := project.Env{"CHECKPOINT_DISABLE": "1"}.With(r.Defaults).With(r.env).With(r.served)
 	if socketsCanBePrivate {
 		makeSocketsPrivate()
 		// The TLS handshake is more than half the time of a small apply.

@@ -5,12 +5,9 @@ import (
 	"errors"
 	"slices"
 
-	tfjson "github.com/hashicorp/terraform-json"
-
 	"github.com/tfdev/tfdev/internal/check/lab"
 	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/report"
-	"github.com/tfdev/tfdev/internal/tfstate"
 	"github.com/tfdev/tfdev/internal/workspace"
 )
 
@@ -189,48 +186,6 @@ func blameCrash(
 		}
 	}
 	return neverReached
-}
-
-// observe plans again and imports, for each attempt that there is something to learn from.
-func (r *run) observe(ctx context.Context, lanes []*lane, attempts map[*lane]*attempt) error {
-	var objects []*tfstate.Object
-	laneOf := map[string]*lane{}
-	for _, l := range lanes {
-		if a := attempts[l]; a != nil && a.saved != nil && !a.planned.Actions.NoOp() && !l.isProven() {
-			objects, laneOf[l.address()] = append(objects, a.saved), l
-		}
-	}
-	attemptOn := func(o *tfstate.Object) *attempt { return attempts[laneOf[o.Address]] }
-	variation, addresses := workspace.Variation{Files: r.files(lanes)}, addressesOf(lanes)
-	planAgain := func(objects []*tfstate.Object) (report.Problems, error) {
-		records := slices.Concat(r.Around(objects), objects)
-		plan, problems, err := r.Plan(ctx, variation, records, engine.Op{Targets: lab.Targets(objects)})
-		if plan == nil {
-			trace(problems, addresses)
-			return problems, err
-		}
-		changes := engine.ByAddress(plan.ResourceChanges)
-		for _, o := range objects {
-			attemptOn(o).again = changes[o.Address]
-		}
-		return nil, nil
-	}
-	err := lab.Isolate(ctx, objects, planAgain, func(f lab.Failure) { attemptOn(f.Object).readFailure = f.Cause })
-	if err != nil {
-		return err
-	}
-	wayOf := func(o *tfstate.Object) lab.ImportWay { return laneOf[o.Address].origin.way }
-	importable := slices.DeleteFunc(objects, func(o *tfstate.Object) bool {
-		_, err := wayOf(o).Key(o)
-		hasKey, a := wayOf(o) != lab.ImportWay{} && err == nil, attemptOn(o)
-		return !hasKey || !a.isFound() || !a.isTaken() || o.Status != ""
-	})
-	return r.PlanImports(ctx, importable, lab.Imports{
-		Variation: variation, Way: wayOf,
-		Attribute: func(problems report.Problems) { trace(problems, addresses) },
-		Imported:  func(o *tfstate.Object, change *tfjson.Change) { attemptOn(o).imported = change },
-		Failed:    func(f lab.Failure) { attemptOn(f.Object).importFailure = f.Cause },
-	})
 }
 
 // acquit takes the failed Creates that made nothing off the list of what may be stranded.

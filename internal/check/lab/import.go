@@ -87,11 +87,25 @@ type Imports struct {
 	Failed   func(Failure)
 	// Attribute, if set, names the objects in errors that the engine gives no address.
 	Attribute func(report.Problems)
+	// Early, if set, may have the plan already.
+	Early *EarlyImport
 }
 
 // PlanImports plans them. Each object must have a key. It fails if the engine cannot plan even with no import,
 // as the errors are then not the imports'.
 func (l *Lab) PlanImports(ctx context.Context, objects []*tfstate.Object, imports Imports) error {
+	handOver := func(plan *tfjson.Plan, objects []*tfstate.Object) {
+		changes := engine.ByAddress(plan.ResourceChanges)
+		for _, o := range objects {
+			if change := changes[o.Address]; change != nil && change.Importing != nil {
+				imports.Imported(o, change)
+			}
+		}
+	}
+	if plan := imports.Early.planOf(ctx, objects); plan != nil {
+		handOver(plan, objects)
+		return nil
+	}
 	engineWorks := false
 	try := func(objects []*tfstate.Object) (report.Problems, error) {
 		plan, problems, err := l.planWith(ctx, imports.Variation, importBlocks(objects, imports.Way), objects)
@@ -104,12 +118,7 @@ func (l *Lab) PlanImports(ctx context.Context, objects []*tfstate.Object, import
 			}
 			return problems, err
 		}
-		changes := engine.ByAddress(plan.ResourceChanges)
-		for _, o := range objects {
-			if change := changes[o.Address]; change != nil && change.Importing != nil {
-				imports.Imported(o, change)
-			}
-		}
+		handOver(plan, objects)
 		return nil, nil
 	}
 	return Isolate(ctx, objects, try, imports.Failed)
@@ -118,11 +127,18 @@ func (l *Lab) PlanImports(ctx context.Context, objects []*tfstate.Object, import
 func (l *Lab) planWith(
 	ctx context.Context, v workspace.Variation, blocks []byte, objects []*tfstate.Object,
 ) (*tfjson.Plan, report.Problems, error) {
+	v, op := l.importing(v, blocks, objects)
+	return l.Plan(ctx, v, l.Around(objects), op)
+}
+
+// importing returns what to plan for some import blocks.
+func (l *Lab) importing(
+	v workspace.Variation, blocks []byte, objects []*tfstate.Object,
+) (workspace.Variation, engine.Op) {
 	files := map[string][]byte{filepath.Join(l.Session.Dir(), "tfdev-check-imports.tf"): blocks}
 	maps.Copy(files, v.Files)
 	v.Files = files
-	op := engine.Op{NoRefresh: true, Targets: append(Targets(objects), "terraform_data.tfdev_nothing")}
-	return l.Plan(ctx, v, l.Around(objects), op)
+	return v, engine.Op{NoRefresh: true, Targets: append(Targets(objects), "terraform_data.tfdev_nothing")}
 }
 
 func (l *Lab) canPlan(ctx context.Context, v workspace.Variation) error {

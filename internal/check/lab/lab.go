@@ -5,15 +5,11 @@ package lab
 import (
 	"cmp"
 	"context"
-	"os"
 	"slices"
 	"strings"
 
-	tfjson "github.com/hashicorp/terraform-json"
-
 	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/check/probe"
-	"github.com/tfdev/tfdev/internal/engine"
 	"github.com/tfdev/tfdev/internal/locate"
 	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
@@ -101,46 +97,6 @@ func (l *Lab) Settings(address string) project.CheckResource {
 func (l *Lab) planFile() string { return l.Session.Scratch("check.tfplan") }
 
 func (l *Lab) stateCopy() string { return l.Session.Scratch("check.tfstate") }
-
-// Plan plans a variation over a state of these records.
-// It returns the plan, or else the engine's errors, or else an error that ends the run.
-func (l *Lab) Plan(
-	ctx context.Context, v workspace.Variation, records []*tfstate.Object, op engine.Op,
-) (*tfjson.Plan, report.Problems, error) {
-	state, err := tfstate.Compose(records)
-	if err != nil {
-		return nil, nil, err
-	}
-	if err := os.WriteFile(l.stateCopy(), state, 0o600); err != nil {
-		return nil, nil, err
-	}
-	site, err := l.Session.Site(ctx, l.Build, v)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer site.Close()
-	if site.Unlinked {
-		return nil, nil, errUnlinked
-	}
-	op.Vars, op.State, op.PlanFile = site.Vars, l.stateCopy(), l.planFile()
-	outcome := site.Runner.Plan(ctx, op)
-	if l.Listen != nil {
-		l.Listen(site.Runner.LastLog())
-	}
-	if outcome.Err != nil {
-		return nil, l.Session.Explain(ctx, l.Build, outcome), nil
-	}
-	plan, err := site.Runner.Show(ctx, op.PlanFile)
-	if err == nil {
-		l.Tools.Reporter.Hide(l.Tools.Secrets().InPlan(plan)...)
-	}
-	return plan, nil, err
-}
-
-var errUnlinked = &report.Problem{
-	What: "check plans in a copy of the workspace, which needs symbolic links",
-	Fix:  "On Windows, turn on Developer Mode.",
-}
 
 // Around returns the state's records that a plan for some objects needs beside theirs: other providers',
 // and those that they depend on. The engine cannot show a plan whose state holds an untargeted object of an

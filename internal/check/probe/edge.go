@@ -131,7 +131,11 @@ func (a *Argument) textEdges(changed string) []Step {
 		return nil
 	case changed == plainText || present == plainText:
 		// That is past the 255 of many a column.
-		return append([]Step{awkwardText(cty.StringVal)}, text(Long, Unique+strings.Repeat("long", 65))...)
+		long := strings.Repeat("long", 65)
+		awkward := awkwardText(cty.StringVal)
+		awkward.Value = cty.StringVal(strings.Replace(awkwardAtOnce, Unique, Unique+long, 1))
+		awkward.Parts = append(awkward.Parts, text(Long, Unique+long)...)
+		return []Step{awkward}
 	case notTime == nil:
 		return text(Zone, moment.Add(time.Hour).In(time.FixedZone("", 2*60*60)).Format(time.RFC3339))
 	case strings.HasPrefix(changed, "{"):

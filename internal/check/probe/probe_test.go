@@ -147,7 +147,7 @@ func TestEdges(t *testing.T) {
 		typ           cty.Type
 		written, want string
 	}{
-		{cty.String, `"one"`, awkward + "), a long text"},
+		{cty.String, `"one"`, awkward + ", a long text)"},
 		{cty.String, `"2030-01-02T03:04:05Z"`, "another time zone"},
 		{cty.String, `"{\"a\":1}"`, "spaces"},
 		{cty.List(cty.String), `["x"]`, "the reverse order, one element less, " + awkward + ", an element twice)"},
