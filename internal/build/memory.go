@@ -22,6 +22,10 @@ func Memory() int64 {
 
 // roomyHeap makes the compiler and the linker collect less often, until they have half the memory.
 // Both are short-lived, and keep most of what they allocate.
-func roomyHeap() project.Env {
-	return project.Env{"GOGC": "800", "GOMEMLIMIT": strconv.FormatInt(max(Memory()/2, 1<<30), 10)}
+func roomyHeap() project.Env { return CollectLess(800, Memory()/2) }
+
+// CollectLess lets a Go program's heap grow by some percent between collections, up to a limit in bytes.
+// The limit is never under 1 GiB.
+func CollectLess(percent int, limit int64) project.Env {
+	return project.Env{"GOGC": strconv.Itoa(percent), "GOMEMLIMIT": strconv.FormatInt(max(limit, 1<<30), 10)}
 }

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/check/deep"
 	"github.com/tfdev/tfdev/internal/check/finding"
 	"github.com/tfdev/tfdev/internal/check/lab"
@@ -107,7 +108,8 @@ func (r *run) checkWorkspace(ctx context.Context, c *cycle.Cycle, past *earlier,
 		if err := r.approve(ctx, outline); err != nil {
 			return err
 		}
-		tools.Engine.Defaults = roomyHeap()
+		// A deep check starts the engine and the provider many times, and each is short-lived.
+		tools.Engine.Defaults = build.CollectLess(400, build.Memory()/4)
 	}
 	session, b, err := c.Prepare(ctx)
 	if err != nil {

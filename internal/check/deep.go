@@ -5,13 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"strconv"
 
-	"github.com/tfdev/tfdev/internal/build"
 	"github.com/tfdev/tfdev/internal/check/deep"
 	"github.com/tfdev/tfdev/internal/check/finding"
 	"github.com/tfdev/tfdev/internal/check/lab"
-	"github.com/tfdev/tfdev/internal/project"
 	"github.com/tfdev/tfdev/internal/report"
 	"github.com/tfdev/tfdev/internal/toolset"
 	"github.com/tfdev/tfdev/internal/workspace"
@@ -123,10 +120,4 @@ func (k *checker) checkDeep(ctx context.Context) error {
 	k.outcomes = append(k.outcomes, result.Outcomes...)
 	k.table.Deep = &Explored{k.outline.Seed, k.outline.Prefix, result.Objects, result.Steps, result.Refused}
 	return err
-}
-
-// roomyHeap has the engine and the provider collect less often, until one has a quarter of the memory.
-// A deep check starts them many times, and each is short-lived.
-func roomyHeap() project.Env {
-	return project.Env{"GOGC": "400", "GOMEMLIMIT": strconv.FormatInt(max(build.Memory()/4, 1<<30), 10)}
 }
