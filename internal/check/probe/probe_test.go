@@ -161,6 +161,28 @@ func TestEdges(t *testing.T) {
 	}
 }
 
+func TestAValueIsThereBeforeEachStepThatClearsIt(t *testing.T) {
+	for _, c := range []struct {
+		typ     cty.Type
+		written string
+		want    []Kind
+	}{
+		{cty.String, `"one"`, []Kind{Remove, Awkward, Empty}},
+		// With no value from the author, the awkward step is the only update from one value to another.
+		{cty.String, ``, []Kind{Awkward, Remove, Change, Empty}},
+		{cty.Number, `7`, []Kind{Remove, Change, Empty}},
+	} {
+		a := argumentOf(t, "note", c.typ, c.written)
+		var got []Kind
+		for _, step := range a.Updates(a.Changes()[0]) {
+			got = append(got, step.Kind)
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%s %s: got %q, want %q", c.typ.FriendlyName(), c.written, got, c.want)
+		}
+	}
+}
+
 func kindsOf(steps []Step) string {
 	var kinds []string
 	for _, step := range steps {

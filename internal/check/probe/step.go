@@ -87,13 +87,28 @@ func (a *Argument) Updates(changed cty.Value) (steps []Step) {
 		held := last[len(last)-1].Value
 		// Only a value that is there can be seen to go.
 		if IsBlank(held) && !IsBlank(full) {
-			steps, held = append(steps, Step{Kind: Change, Value: full}), full
+			steps = a.refilled(steps, full)
+			held = steps[len(steps)-1].Value
 		}
 		if !held.IsNull() && !held.RawEquals(step.Value) {
 			steps = append(steps, step)
 		}
 	}
 	return steps
+}
+
+// refilled makes some steps end with a value that is not blank. The awkward one will do, which saves a step,
+// unless it is needed to try an update from one value to another.
+func (a *Argument) refilled(steps []Step, full cty.Value) []Step {
+	plain := Step{Kind: Change, Value: full}
+	i := slices.IndexFunc(steps, func(step Step) bool { return step.Kind == Awkward })
+	if i < 0 || IsBlank(a.Present()) {
+		return append(steps, plain)
+	}
+	awkward := steps[i]
+	// If it goes wrong, the cause may be that there was no value before.
+	awkward.Parts = slices.Concat([]Step{plain}, awkward.Parts)
+	return append(slices.Delete(steps, i, i+1), awkward)
 }
 
 // Creates lists the values to create an object with, as Create has code of its own.
