@@ -10,17 +10,20 @@ import (
 // deepKinds are the types that a resource's arguments take in turn.
 var deepKinds = []string{"string", "bool", "int", "list", "string", "map", "string", "set", "bool", "string"}
 
-// deepCheck times tfdev check --deep on ten resources of the file client, with more and more arguments.
+// deepSizes reach 200 arguments in two ways, as a wider resource also makes each step dearer for the engine.
+var deepSizes = []struct{ resources, each int }{{5, 10}, {10, 10}, {20, 10}, {10, 20}}
+
+// deepCheck times tfdev check --deep on resources of the file client, with more and more arguments.
 func deepCheck(l *lab) {
-	const resources = 10
-	fmt.Println("| Arguments | Objects | Steps | Median s | Per argument, s |\n|---|---|---|---|---|")
-	for _, each := range []int{5, 10, 20} {
+	fmt.Println("| Resources | Arguments in each | Objects | Steps | Median s | Per argument, s |")
+	fmt.Println("|---|---|---|---|---|---|")
+	for _, size := range deepSizes {
 		root := shape{}.create(l, "deep").root
 		attributes := []string{"--attr", "name:string:required"}
-		for i := range each - 1 {
+		for i := range size.each - 1 {
 			attributes = append(attributes, "--attr", fmt.Sprintf("value%d:%s", i, deepKinds[i%len(deepKinds)]))
 		}
-		for i := range resources {
+		for i := range size.resources {
 			l.run(root, append([]string{"tfdev", "add", "resource", fmt.Sprint("thing", i)}, attributes...)...)
 		}
 		argv := []string{"tfdev", "check", "--deep", "--yes", "--json", "--type", "deep_thing*"}
@@ -32,9 +35,9 @@ func deepCheck(l *lab) {
 			objects, steps = exploredIn(l.run(root, argv...))
 			times = append(times, time.Since(start).Seconds())
 		}
-		arguments := resources * each
-		fmt.Printf("| %d | %d | %d | %.1f | %.2f |\n",
-			arguments, objects, steps, median(times), median(times)/float64(arguments))
+		arguments := size.resources * size.each
+		fmt.Printf("| %d | %d | %d | %d | %.1f | %.2f |\n",
+			size.resources, size.each, objects, steps, median(times), median(times)/float64(arguments))
 	}
 }
 
