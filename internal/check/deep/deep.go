@@ -76,6 +76,8 @@ type run struct {
 	waiting, active []*lane
 	words           int
 	sightings       []sighting
+	// ofPlainCopies are the scouts' sightings. They have no argument, so they are neither weighed nor made smaller.
+	ofPlainCopies []*sighting
 	// stopped says, for a type, why no more of it is made.
 	stopped map[string]string
 }
@@ -98,7 +100,7 @@ func Run(ctx context.Context, l *lab.Lab, opts Options) (Result, error) {
 	if err == nil {
 		err = r.shrink(ctx, cases)
 	}
-	return r.Result, errors.Join(err, r.report(cases))
+	return r.Result, errors.Join(err, r.report(slices.Concat(r.ofPlainCopies, cases)))
 }
 
 func (r *run) tried(typeName string) *Tried {

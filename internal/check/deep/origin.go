@@ -3,7 +3,6 @@ package deep
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -236,35 +235,6 @@ func pickArguments(origins []*origin) (picks []pick) {
 	return picks
 }
 
-// scout makes one plain copy of each object that has an argument to try. That shows whether there can be two, and what
-// is wrong with a copy before anything is varied.
-func (r *run) scout(ctx context.Context) error {
-	live := slices.DeleteFunc(slices.Clone(r.origins), func(o *origin) bool { return !o.isLive })
-	var scouted []*origin
-	for _, p := range r.Outline.picks(live) {
-		scouted = append(scouted, p.origin)
-		for _, link := range p.origin.Links {
-			scouted = append(scouted, r.originOf(link.To))
-		}
-	}
-	scouted = slices.DeleteFunc(live, func(o *origin) bool { return !slices.Contains(scouted, o) })
-	for _, o := range scouted {
-		r.queue(&lane{origin: o, base: o.BaseWith(o.advice), role: scouting}, probe.Step{Kind: probe.Setup})
-	}
-	if err := r.explore(ctx); err != nil {
-		return err
-	}
-	for _, o := range scouted {
-		if o.copyable {
-			continue
-		}
-		if o.ownParent = r.nearestParent(o); o.ownParent != nil {
-			r.queue(&lane{origin: o, base: o.BaseWith(o.advice), role: scouting}, probe.Step{Kind: probe.Setup})
-		}
-	}
-	return r.explore(ctx)
-}
-
 // originOf returns an object's, or nil.
 func (r *run) originOf(o *tfstate.Object) *origin {
 	if i := slices.IndexFunc(r.origins, func(other *origin) bool { return other.Object.Address == o.Address }); i >= 0 {
@@ -279,31 +249,4 @@ func (r *run) parentOf(link probe.Link) *origin {
 		return parent
 	}
 	return nil
-}
-
-// nearestParent returns the last in the chain of an object's parents that can be copied, or nil.
-func (r *run) nearestParent(o *origin) (nearest *origin) {
-	for _, link := range o.Links {
-		parent := r.parentOf(link)
-		if parent != nil && (nearest == nil || len(parent.Object.Dependencies) > len(nearest.Object.Dependencies)) {
-			nearest = parent
-		}
-	}
-	return nearest
-}
-
-var digest = regexp.MustCompile(`^[\da-f]{40,}$`)
-
-// isSameObject reports whether a Create may have adopted the original in place of making a copy.
-// isDistinct says that the copy has a name or a parent of its own.
-func isSameObject(original, copied *tfstate.Object, isDistinct bool) bool {
-	switch {
-	case original.ID() == "":
-		sameIdentity := string(original.Identity) == string(copied.Identity)
-		return sameIdentity && (len(original.Identity) > 0 || !isDistinct)
-	case digest.MatchString(original.ID()):
-		// It is of the content, which two files may share.
-		return original.ID() == copied.ID() && !isDistinct
-	}
-	return original.ID() == copied.ID()
 }

@@ -90,6 +90,9 @@ func (r *run) replayDir(name string) (string, error) {
 func (r *run) replayBlocks(s *sighting) (text []byte, hasTwoSteps bool) {
 	const name, spareName = "finding", "other"
 	block := r.block(s.origin, s.word, s.second)
+	if s.isOfPlainCopy() {
+		block = r.CopyAfterSeed(s.origin.Seed, s.word, s.second)
+	}
 	block.Head[2] = name
 	needsSpare := false
 	block.Refer = func(link probe.Link, elsewhere bool) string {

@@ -80,21 +80,28 @@ func (r *run) report(cases []*sighting) error {
 
 // mayBeSilentRefusal reports whether all that did not come back is a word of tfdev's own.
 func mayBeSilentRefusal(s *sighting) bool {
+	if s.cause != finding.Ignored && s.cause != finding.Lost {
+		return false
+	}
 	isInvented := s.unknown == nil && s.argument.Care == probe.Free && probe.IsNamed(s.step.Value)
-	return isInvented && s.attribute == s.argument.Name && (s.cause == finding.Ignored || s.cause == finding.Lost)
+	return isInvented && s.attribute == s.argument.Name
 }
 
 func (r *run) findingOf(s *sighting) *finding.Finding {
 	f := &finding.Finding{
 		Subject: s.subject, Addresses: []string{s.origin.Object.Address}, Check: finding.Deep,
 		Cause: s.cause, Warning: s.warning, Method: s.method, Reason: s.cause.Reason(), Fix: s.cause.Fix(),
-		Evidence: []finding.Evidence{r.evidenceOf(s)},
+	}
+	var details []string
+	if s.isOfPlainCopy() {
+		details = append(details, "It happens with a second object like "+s.origin.Object.Address+".")
+	} else {
+		f.Evidence = []finding.Evidence{r.evidenceOf(s)}
+		if s.attribute != s.argument.Name {
+			details = append(details, "It happens with "+r.stepEvidence(s).String())
+		}
 	}
 	f.Place = cmp.Or(s.place, r.PlaceOf(f))
-	var details []string
-	if s.attribute != s.argument.Name {
-		details = append(details, "It happens with "+r.stepEvidence(s).String())
-	}
 	if s.problem != nil {
 		f.Place = lab.InCode(s.problem, f.Place)
 		details = append(details, strings.TrimSpace(s.problem.What+"\n"+s.problem.Detail))
@@ -156,5 +163,9 @@ func (r *run) stepEvidence(s *sighting) finding.Evidence {
 }
 
 func folderName(f *finding.Finding) string {
-	return fmt.Sprintf("%s-%s-%s", f.Subject, f.Evidence[0].Attribute, f.Cause)
+	about := "copy"
+	if len(f.Evidence) > 0 {
+		about = f.Evidence[0].Attribute
+	}
+	return fmt.Sprintf("%s-%s-%s", f.Subject, about, f.Cause)
 }

@@ -1,11 +1,8 @@
 package deep
 
 import (
-	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
-	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
@@ -41,6 +38,9 @@ func (a attempt) isFound() bool { return a.again != nil && a.again.Before != nil
 func (a attempt) isLost() bool {
 	return a.readFailure != nil || a.again != nil && a.again.Before == nil
 }
+
+// isFailedCreate reports whether a Create was called, and saved nothing.
+func (a attempt) isFailedCreate() bool { return a.planned != nil && a.failure != nil && a.saved == nil }
 
 // isRefused reports whether a validator or the API said no, which is its right.
 func (a attempt) isRefused() bool { return a.failure != nil && !lab.IsBug(a.failure) }
@@ -100,10 +100,18 @@ func (r *run) queueCreates(l *lane, changed cty.Value) {
 // settle takes in an attempt, and gives the lane its next step.
 func (r *run) settle(l *lane, a attempt) {
 	r.Steps++
-	if l.step().Kind == probe.Restore {
+	switch {
+	case l.role == scouting:
+		r.settleScout(l, a)
+	case l.step().Kind == probe.Restore:
 		l.steps = l.steps[1:]
-		return
+	default:
+		r.settleStep(l, a)
 	}
+}
+
+// settleStep is for a lane that has an argument.
+func (r *run) settleStep(l *lane, a attempt) {
 	r.judgeRefusedUpdate(l, a)
 	step, seen := l.step(), r.sightingsOf(l, a)
 	if len(step.Parts) > 0 && (len(seen) > 0 || !a.isTaken()) {
@@ -113,20 +121,15 @@ func (r *run) settle(l *lane, a attempt) {
 		r.noteOutcome(l, a)
 	}
 	r.judgeEarlierCreate(l, a)
-	switch {
-	case l.role == scouting:
-		r.settleScout(l, a, seen)
-	case step.Kind == probe.Setup:
+	if step.Kind == probe.Setup {
 		r.settleSetup(l, a, seen)
-	default:
+	} else {
 		r.keep(l, a, seen)
 	}
 	l.isLost = a.isLost()
 	failedCreate := r.sighting(l, finding.HalfCreated, locate.Create)
-	if a.isTaken() && l.argument != nil {
-		l.noteRecord(a, r.sighting(l, finding.LeftBehind, locate.Delete))
-	}
 	if a.isTaken() {
+		l.noteRecord(a, r.sighting(l, finding.LeftBehind, locate.Delete))
 		l.held, l.imported = l.values(), nil
 		if a.imported != nil {
 			l.imported = a.imported.Before
@@ -136,7 +139,7 @@ func (r *run) settle(l *lane, a attempt) {
 		l.record = a.saved
 	}
 	r.advance(l, a, seen)
-	if a.planned != nil && a.failure != nil && a.saved == nil {
+	if a.isFailedCreate() {
 		failedCreate.problem = a.failure
 		r.followFailedCreate(l, step, failedCreate)
 	}
@@ -164,31 +167,6 @@ func (r *run) judgeRefusedUpdate(l *lane, a attempt) {
 	}
 	s.problem, s.warning = a.failure, true
 	r.sightings = append(r.sightings, s)
-}
-
-func (r *run) settleScout(l *lane, a attempt, seen []sighting) {
-	o, typeName := l.origin, l.origin.Object.Type
-	isDistinct := probe.IsNamed(l.base) || o.ownParent != nil
-	switch {
-	case a.failure != nil:
-		const why = "a second one cannot be created: %s; under check.resources, values can give it a unique one"
-		r.leaveAlone(typeName, fmt.Sprintf(why, inShort(a.failure)))
-	case a.saved == nil || !a.isFound():
-		r.leaveAlone(typeName, "Read does not find a copy of it")
-	case isSameObject(o.Object, a.saved, isDistinct):
-		r.leaveAlone(typeName, "a second one is the same object as the first")
-	default:
-		o.copyable, o.restless = true, !a.again.Actions.NoOp()
-		clear(r.tried(typeName).Why)
-	}
-	if a.imported != nil {
-		o.imported = a.imported.Before
-	} else {
-		o.way = lab.ImportWay{}
-	}
-	for _, s := range seen {
-		o.noise = append(o.noise, s.attribute)
-	}
 }
 
 // settleSetup reports nothing: what is wrong with a block that tfdev invented shows in the lane of the block itself.
@@ -288,65 +266,6 @@ func (r *run) searchOn(l *lane, a attempt) {
 	}
 	l.search, l.steps = nil, l.argument.Updates(probe.Unset)
 	r.queueCreates(l, probe.Unset)
-}
-
-var (
-	// passing matches the errors that say nothing about the request.
-	passing = regexp.MustCompile(`(?i)\b(429|50[234])\b|time(d )?out|deadline|rate limit|too many|connection|try again`)
-	// rejection matches those that an API gives before it makes anything.
-	rejection = regexp.MustCompile(`(?i)\b4(00|04|09|22)\b|invalid|not (a )?valid|must|cannot be|unknown|unsupported|` +
-		`not (allowed|supported|found)|required|exists|in use|taken|missing|illegal|malformed|bad request|unprocessable`)
-	// unchangeable matches those that are about the change, and not the value.
-	unchangeable = regexp.MustCompile(`(?i)immutable|read.?only|can(not|'t) be (changed|modified|updated)`)
-	taken        = regexp.MustCompile(`(?i)\b409\b|exists|duplicate|conflict|taken|in use`)
-)
-
-// isPassing reports whether an error says nothing about a lane's step. One that names another lane's object comes from
-// a provider that lists its neighbours, while those come and go.
-func (r *run) isPassing(l *lane, p *report.Problem) bool {
-	others := strings.ReplaceAll(strings.ToLower(p.What+p.Detail), l.word, "")
-	return passing.MatchString(inShort(p)) || strings.Contains(others, Prefix(r.Outline.Seed))
-}
-
-// IsRejection reports whether the error of a Create says that nothing was made.
-func IsRejection(p *report.Problem) bool { return !lab.IsBug(p) && rejection.MatchString(inShort(p)) }
-
-// followFailedCreate looks into whether a Create that saved nothing has made something. If the name was not at issue,
-// it creates again under that name, with values that are known to work.
-func (r *run) followFailedCreate(l *lane, step probe.Step, failed sighting) {
-	l.record, l.held, l.imported = nil, cty.NilVal, nil
-	isRefusal := !lab.IsBug(failed.problem)
-	mayRetry := isRefusal && step.Kind != probe.Setup && l.argument.Care != probe.Name && probe.IsNamed(l.base)
-	switch {
-	case r.Code(l.origin.Object.Type).IsStateOnly():
-		// There is nowhere that it could have left anything.
-	case mayRetry:
-		l.failedCreate = &failed
-		l.steps = append([]probe.Step{{Kind: probe.Setup, Value: l.argument.Present()}}, l.steps...)
-	case IsRejection(failed.problem):
-		r.Refused++
-	default:
-		l.mayHaveLeft = true
-	}
-}
-
-// judgeEarlierCreate looks at the Create that followFailedCreate asked for.
-func (r *run) judgeEarlierCreate(l *lane, a attempt) {
-	failed := l.failedCreate
-	l.failedCreate = nil
-	switch {
-	case failed == nil:
-	case a.failure == nil:
-		r.Refused++
-	case taken.MatchString(inShort(a.failure)):
-		failed.note = "A second Create under that name then said: " + inShort(a.failure)
-		r.sightings, l.mayHaveLeft = append(r.sightings, *failed), true
-	case rejection.MatchString(inShort(failed.problem)) && rejection.MatchString(inShort(a.failure)):
-		// The values that were to work are refused too, as in a block that tfdev invented.
-		r.Refused++
-	default:
-		l.mayHaveLeft = true
-	}
 }
 
 // restart hands the steps of a lane whose object is lost to a new one.

@@ -52,6 +52,9 @@ func (r *run) sighting(l *lane, cause finding.Cause, method locate.Method) sight
 	return s
 }
 
+// isOfPlainCopy reports whether it comes from a scout, and so has no argument.
+func (s sighting) isOfPlainCopy() bool { return s.argument == nil }
+
 // configurations counts those that it takes to show.
 func (s sighting) configurations() int {
 	if s.first == cty.NilVal {

@@ -19,9 +19,18 @@ func (l *Lab) CanCopy(o *tfstate.Object) bool {
 
 // Copy returns a copy of a seed that is destroyed before the objects that it needs.
 func (l *Lab) Copy(seed *probe.Seed, word string, values cty.Value) probe.Block {
-	block := l.PlainCopy(seed, word, values)
+	return after(l.PlainCopy(seed, word, values), l.Needs(seed.Object))
+}
+
+// CopyAfterSeed returns a copy that is made only once the seed's own object exists.
+func (l *Lab) CopyAfterSeed(seed *probe.Seed, word string, values cty.Value) probe.Block {
+	return after(l.PlainCopy(seed, word, values), []string{seed.Object.Address})
+}
+
+// after makes a block depend on some resources.
+func after(block probe.Block, resources []string) probe.Block {
 	var needs []string
-	for _, resource := range l.Needs(seed.Object) {
+	for _, resource := range resources {
 		a := tfconf.ParseAddress(resource)
 		if len(a) > 2 && a[0].Name == "module" {
 			a = a[:2]

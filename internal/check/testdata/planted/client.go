@@ -24,6 +24,10 @@ func (s server) createThing(want object) (object, error) {
 	if bug("crash") {
 		log.Print("[DEBUG] the note is ", *want.Note)
 	}
+	isTwin := func(other object) bool { return other.Region == want.Region }
+	if bug("second-crashes") && slices.ContainsFunc(s.all(), isTwin) {
+		panic("the region has one already")
+	}
 	o, err := s.create(request(want))
 	if bug("logged") {
 		log.Print("[DEBUG] made a thing with ", o.Token)
@@ -61,7 +65,9 @@ func (s server) updateThing(id string, want, before object) (object, error) {
 
 func (s server) readThing(id string, state object) (object, error) {
 	o, err := s.get(id)
-	if bug("not-found") {
+	// A page holds one thing, and they come in the order of their names.
+	isAhead := func(other object) bool { return other.Parent == "" && other.Name < o.Name }
+	if bug("not-found") || bug("first-page") && slices.ContainsFunc(s.all(), isAhead) {
 		return o, errNotFound
 	}
 	if !bug("emptied") {
