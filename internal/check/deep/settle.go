@@ -50,14 +50,23 @@ func (a attempt) isTaken() bool {
 	return a.planned != nil && !a.planned.Actions.NoOp() && (a.failure == nil || lab.IsInconsistent(a.failure))
 }
 
-// keepsRefused reports whether the state still has the value of a refused update, even after a refresh.
+// savesRefused reports whether the state has the value of a refused update.
 // SDKv2 saves the plan whatever Update returns.
+func (a attempt) savesRefused(path probe.Path) bool {
+	return a.isFound() && a.saved != nil && a.isRefusedIn(a.saved.Attributes, path)
+}
+
+// keepsRefused reports whether it has that value even after a refresh.
 func (a attempt) keepsRefused(path probe.Path) bool {
-	if !a.isRefused() || !a.isInPlace() || !a.isFound() {
+	return a.isFound() && a.isRefusedIn(a.again.Before, path)
+}
+
+func (a attempt) isRefusedIn(attributes any, path probe.Path) bool {
+	if !a.isRefused() || !a.isInPlace() {
 		return false
 	}
 	refused, was := delta.At(a.planned.After, path...), delta.At(a.planned.Before, path...)
-	return !reflect.DeepEqual(refused, was) && reflect.DeepEqual(refused, delta.At(a.again.Before, path...))
+	return !reflect.DeepEqual(refused, was) && reflect.DeepEqual(refused, delta.At(attributes, path...))
 }
 
 // A search is for an argument's first other value that the provider takes.
@@ -146,8 +155,10 @@ func (r *run) settleStep(l *lane, a attempt) {
 	if l.isLost {
 		r.restart(l)
 	}
-	// Delete may go by that value. An update back puts the state right, whether it is taken or refused too.
-	if a.keepsRefused(l.path()) && l.held != cty.NilVal {
+	// Delete may go by that value, and tfdev's destroy does not refresh. A step back puts the state right, by its refresh
+	// or by an update, whether that is taken or refused too.
+	hasRefused := a.savesRefused(l.path()) || a.keepsRefused(l.path())
+	if hasRefused && l.held != cty.NilVal {
 		l.steps = slices.Insert(l.steps, 0, probe.Step{Kind: probe.Restore, Value: probe.Get(l.held, l.path())})
 	}
 }

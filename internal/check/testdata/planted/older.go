@@ -130,9 +130,13 @@ func updateOld(_ context.Context, d *schema.ResourceData, meta any) diag.Diagnos
 	return setOld(d, o)
 }
 
+// deleteOld goes by the name. That is sound while Read puts a refused name right, as the engine refreshes first.
 func deleteOld(_ context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
-	if o, err := meta.(server).get(d.Id()); bug("kept-refused") && err == nil && o.Name != d.Get("name") {
-		return nil // As a Delete by name would, which takes not-found for success.
+	if o, err := meta.(server).get(d.Id()); err == nil && o.Name != d.Get("name") {
+		if bug("kept-refused") {
+			return nil // It takes not-found for success.
+		}
+		return diag.FromErr(errNotFound)
 	}
 	return diag.FromErr(meta.(server).delete(d.Id()))
 }
