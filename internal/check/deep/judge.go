@@ -63,7 +63,7 @@ func (o observation) isTouched(path []string) bool {
 // judgePlan finds a replacement that only an unknown value caused.
 func (o observation) judgePlan() []verdict {
 	path := needlessReplacement(o.planned, o.path)
-	if path == nil {
+	if path == nil || o.saved == nil {
 		return nil
 	}
 	d := delta.Difference{Path: path, Attribute: path[0], Want: delta.At(o.planned.Before, path...)}

@@ -75,6 +75,35 @@ func TestJudgeAnUpdateOfA(t *testing.T) {
 	}
 }
 
+func TestAReplacementThatSavesNothingIsLeftToItsError(t *testing.T) {
+	o := observation{fields: thing, path: probe.Path{"a"}, kind: probe.Change}
+	o.failure = &report.Problem{What: "inconsistent result after apply"}
+	o.planned = &tfjson.Change{AfterUnknown: object(t, `"version": true`), ReplacePaths: []any{[]any{"version"}}}
+	if verdicts := o.judge(); len(verdicts) > 0 {
+		t.Errorf("got %+v", verdicts)
+	}
+}
+
+func TestWhereARefusedValueStays(t *testing.T) {
+	const old, refused = `"a": "1"`, `"a": "2"`
+	for _, c := range []struct {
+		wrote, read  string
+		saves, keeps bool
+	}{
+		{old, old, false, false},
+		{refused, old, true, false},
+		{refused, refused, true, true},
+	} {
+		update := tfjson.Actions{tfjson.ActionUpdate}
+		a, path := attempt{failure: &report.Problem{What: "422"}}, probe.Path{"a"}
+		a.planned = &tfjson.Change{Actions: update, Before: object(t, old), After: object(t, refused)}
+		a.saved, a.again = &tfstate.Object{Attributes: object(t, c.wrote)}, &tfjson.Change{Before: object(t, c.read)}
+		if saves, keeps := a.savesRefused(path), a.keepsRefused(path); saves != c.saves || keeps != c.keeps {
+			t.Errorf("%+v: saves %t, keeps %t", c, saves, keeps)
+		}
+	}
+}
+
 func TestNeedlessReplacement(t *testing.T) {
 	for _, c := range []struct{ forcing, unknown, want string }{
 		{`[["version"]]`, `"version": true`, "version"},
