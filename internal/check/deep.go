@@ -106,7 +106,8 @@ func (k *checker) checkDeep(ctx context.Context) error {
 			subject.Unfit = "every plan would create it anew"
 		}
 		subject.Goes = k.table.is(o.Address, finding.Destroy, Passed)
-		if seen.imported != nil {
+		// With no API behind it, an import knows only what the id holds, so it says nothing of what Create sent.
+		if seen.imported != nil && !k.isStateOnly(o.Type) {
 			subject.Way = seen.way
 		}
 		opts.Subjects = append(opts.Subjects, subject)

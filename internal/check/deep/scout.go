@@ -74,7 +74,7 @@ func (r *run) judgeCopy(l *lane, a attempt) {
 	case a.saved == nil || !a.isFound():
 		r.leaveAlone(typeName, "Read does not find a copy of it")
 	case isSameObject(o.Object, a.saved, isDistinct):
-		r.leaveAlone(typeName, "a second one is the same object as the first")
+		r.leaveAlone(typeName, "a second one may be the same object as the first")
 	default:
 		o.copyable, o.restless = true, !a.again.Actions.NoOp()
 		clear(r.tried(typeName).Why)

@@ -175,6 +175,14 @@ func idea() *schema.Resource {
 		},
 		ReadContext:   schema.NoopContext,
 		DeleteContext: schema.NoopContext,
-		Schema:        map[string]*schema.Schema{"name": {Type: schema.TypeString, Required: true, ForceNew: true}},
+		Importer: &schema.ResourceImporter{
+			StateContext: func(_ context.Context, d *schema.ResourceData, _ any) ([]*schema.ResourceData, error) {
+				return []*schema.ResourceData{d}, d.Set("name", d.Id())
+			},
+		},
+		Schema: map[string]*schema.Schema{
+			"name": {Type: schema.TypeString, Required: true, ForceNew: true},
+			"note": {Type: schema.TypeString, Optional: true, ForceNew: true},
+		},
 	}
 }
