@@ -44,8 +44,10 @@ func (r *run) scout(ctx context.Context) error {
 // settleScout ends a scout's lane. It has no argument, so it must not reach the code that settles other lanes.
 func (r *run) settleScout(l *lane, a attempt) {
 	r.noteOutcome(l, a)
+	// These come first, as judgeCopy marks a restless origin, which would excuse its own sighting.
+	seen := r.sightingsOf(l, a)
 	r.judgeCopy(l, a)
-	for _, s := range r.sightingsOf(l, a) {
+	for _, s := range seen {
 		l.origin.noise = append(l.origin.noise, s.attribute)
 		// No other lane will show these, as such a copy is not varied.
 		if s.cause == finding.Crash || s.cause == finding.NotFound {
